@@ -102,4 +102,8 @@ struct strm_event {
  * back into the runtime. */
 extern void (*strm_trace_hook)(const struct strm_event *event);
 
+/* Installs the recorder, as STRM_TRACE=path does; "-" prints to standard error. The file is opened
+ * at the first event, and if that fails the program says why and exits with status 1. */
+void strm_trace_start(const char *path);
+
 #endif
