@@ -32,7 +32,8 @@ LIB_OBJECTS = $(call objects_of,$(LIB_SOURCES))
 COMMAND_OBJECTS = $(call objects_of,$(COMMAND_SOURCES))
 
 # PACKAGES_x lists the Debian packages that `make setup x` installs.
-PACKAGES_all := gcc libc6-dev binutils pkg-config libdw-dev libjansson-dev libunistring-dev
+PACKAGES_all := gcc libc6-dev binutils pkg-config libdw-dev libjansson-dev libunistring-dev \
+	libxxhash-dev
 PACKAGES_demo := graphviz gnuplot-nox fonts-dejavu-core
 
 # Rules that need a package put `| $(SETUP)` after their prerequisites, so -j waits for it.

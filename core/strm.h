@@ -43,7 +43,7 @@ struct strm_stream {
   char *name;
   const struct strm_stage *stage; /* see strm_stage.h; NULL for most streams */
   unsigned int traits;            /* see strm_stage.h */
-  uint32_t visit;                 /* the last walk of the graph that came here */
+  uint64_t visit;                 /* the last walk of the graph that came here */
   strm_stream *older, *newer;     /* neighbours in the list of open, or of closed, streams */
 
   /* core/link.c */
@@ -51,18 +51,20 @@ struct strm_stream {
   strm_stream *source;      /* whose list the node is in */
   strm_stream *next_source; /* the next node that means the same receiver */
   strm_stream *last_dst;    /* the end of this stream's own list */
-  uint32_t open_sources;
+  uint8_t is_shared;        /* it has had two sources at once */
+  uint8_t lost_receiver;    /* a receiver was freed, so an empty list does not make it an end */
 
   /* core/task.c */
   uint32_t tasks;     /* all that name this stream: queued, set aside, promised or running */
   uint32_t items;     /* those that carry an item */
   uint32_t own_tasks; /* those that are its own callback loop */
 
-  /* core/close.c, core/fail.c */
+  /* core/close.c */
   uint8_t phase;  /* how far it is in closing */
   uint8_t reason; /* why it is closing */
   uint8_t epoch;  /* goes up to drop the tasks that were pushed so far */
   uint8_t has_started;
+  uint32_t open_sources;
   uint32_t keepers; /* calls of strm_keep_open() not yet undone */
   struct strm_cleanup *cleanups;
   struct strm_failure *failure;

@@ -26,7 +26,7 @@ void strm_emit_values(strm_stream *strm, strm_value *values, size_t count);
 void strm_emit_lines(strm_stream *strm, strm_value *text);
 
 /* How many items a callback loop should emit in one turn: 1, unless the engine likes batches. */
-size_t strm_batch_size(void);
+size_t strm_batch_size(const strm_stream *strm);
 
 /* ---- More callbacks. Point strm->stage at a table of them; any may be NULL. ---- */
 

@@ -1,0 +1,50 @@
+/* The life of a stream's structure, and of the links between streams. */
+#ifndef STRM_STREAM_H
+#define STRM_STREAM_H
+
+#include <stdbool.h>
+
+#include "strm_stage.h"
+
+/* The values of strm->phase, in the order in which a stream goes through them. */
+enum strm_phase {
+  STRM_OPEN,
+  STRM_ENDING,        /* its input has ended; its own callback loop has yet to */
+  STRM_ENDED,         /* stage->end has run; a callback loop that it started goes on */
+  STRM_IN_CLOSE_FUNC, /* close_func is running */
+  STRM_DRAINING,      /* a callback loop that close_func started goes on */
+  STRM_CLOSED,
+};
+
+static inline bool strm_takes_items(const strm_stream *strm) {
+  return strm->phase <= STRM_ENDING;
+}
+
+/* True on a thread that has made a stream or run the loop. Other threads must leave the
+ * bookkeeping in streams alone. */
+extern _Thread_local bool strm_on_loop_thread;
+
+/* The streams that have not closed, from the oldest. Both give NULL at the end. */
+strm_stream *strm_oldest_open(void);
+strm_stream *strm_next_open(const strm_stream *strm);
+
+/* Files a stream that has closed: for good, or to be freed if nothing refers to it. */
+void strm_retire(strm_stream *strm);
+
+/* Frees the retired streams that nothing refers to. Call it only between tasks. */
+void strm_free_unclaimed(void);
+
+/* Appends `dst` to the dst/nextd list of `src`. */
+void strm_link(strm_stream *src, strm_stream *dst);
+
+/* Removes every link from and to `strm`. */
+void strm_unlink(strm_stream *strm);
+
+/* Each gives the nodes of a list in turn. A node's `receiver` and `source` are its two ends. */
+#define FOR_EACH_RECEIVER(node, strm)                                                              \
+  for (strm_stream * (node) = (strm)->dst; (node) != NULL; (node) = (node)->nextd)
+#define FOR_EACH_SOURCE(node, strm)                                                                \
+  for (strm_stream * (node) = (strm)->source != NULL ? (strm) : (strm)->next_source;               \
+       (node) != NULL; (node) = (node)->next_source)
+
+#endif
