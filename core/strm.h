@@ -76,6 +76,9 @@ struct strm_stream {
   uint8_t is_running;  /* one of its callbacks is on the stack */
   strm_stream *awaits; /* while paused: the stream whose next item will end the pause */
   struct strm_held *held;
+
+  /* variants/engines/fast.c */
+  uint32_t pace; /* how many items it makes in one task */
 };
 
 /* ---- Streams ---- */

@@ -6,7 +6,7 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
 BUILD = Path(os.environ.get("STRM_BUILD", ROOT / "build"))
-ENGINES = ["reference"]
+ENGINES = ["reference", "ring", "solo", "buffered", "fused", "fast"]
 SANITIZER_STATUS = 99
 TIMEOUT = 60
 

@@ -5,6 +5,7 @@
 #include "io/io_thread.h"
 #include "io/read_buffer.h"
 #include "io/writer.h"
+#include "variants/engines/rungs.h"
 
 /* The tables as core/ and io/ fill them in. */
 static struct {
@@ -24,6 +25,11 @@ static void install_reference(void) {
 
 const struct strm_rung strm_ladder[] = {
     {"reference", "the 2015 design", install_reference},
+    {"ring", "no malloc for each task", strm_install_ring},
+    {"solo", "no I/O thread and no lock", strm_install_solo},
+    {"buffered", "large reads and writes", strm_install_buffered},
+    {"fused", "emit calls the next stage", strm_install_fused},
+    {"fast", "stages take whole batches", strm_install_fast},
 };
 const size_t strm_ladder_height = sizeof strm_ladder / sizeof *strm_ladder;
 
