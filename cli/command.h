@@ -55,6 +55,7 @@ struct command {
 };
 
 extern struct command *commands;
+extern const char *const group_titles[GROUP_HIDDEN];
 
 void command_register(struct command *command);
 
@@ -83,5 +84,11 @@ uint64_t option_number(const struct arguments *args, const char *name, uint64_t 
 
 /* Which of "a|b|c" was chosen, from 0. The first is the default. */
 int option_choice(const struct arguments *args, const char *name);
+
+/* The row of the command's table, or NULL. */
+const struct command_option *option_named(const struct command *command, const char *name);
+
+/* Where `word` stands in "a|b|c", from 0, or -1. */
+int choice_index(const char *choices, const char *word);
 
 #endif

@@ -4,6 +4,7 @@
 
 #include <stddef.h>
 #include <stdint.h>
+#include <string.h>
 
 #define TRACE_MAGIC "\x89strm\r\n\x1a"
 #define TRACE_VERSION 1
@@ -40,12 +41,16 @@ struct trace_header {
   char program[TRACE_PROGRAM_BYTES];
 };
 
-/* A record is a byte for its kind, a byte of these bits, and a number for each bit that is set. */
+_Static_assert(sizeof(struct trace_header) == 128 && __BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__,
+               "the header is mapped as it lies in the file");
+
+/* A record is a byte for its kind, a byte of these bits, and a number for each bit that is set.
+ * A number that is left out is 0. */
 enum trace_field {
   TRACE_HAS_TIME = 1, /* ticks since the record before */
   TRACE_HAS_THREAD = 2,
-  TRACE_HAS_STREAM = 4, /* its id + 1 */
-  TRACE_HAS_TASK = 8,   /* signed: how far it is from the last task of this kind, + 1 */
+  TRACE_HAS_STREAM = 4,
+  TRACE_HAS_TASK = 8, /* signed: how far it is from the task after the last one of this kind */
   TRACE_HAS_FUNC = 16,
   TRACE_HAS_FIRST = 32,  /* signed */
   TRACE_HAS_SECOND = 64, /* signed */
@@ -58,6 +63,36 @@ enum trace_note {
   TRACE_FUNC_FILE,       /* func, text, first (the line) */
   TRACE_FUNC_SOURCE,     /* func, text, first (the line that the text begins at) */
 };
+
+/* Only the kinds below this one name a task: PUSH to RELEASE. */
+#define TRACE_TASK_KINDS 7
+
+/* The checksum weighs each 64-bit word by an odd number, so a change to any one word shows. */
+struct trace_sum {
+  uint64_t words, sums;
+};
+
+/* Adds whole words, and a last part of one as if zeros followed it. */
+static inline void trace_sum_add(struct trace_sum *sum, const void *bytes, size_t length) {
+  struct trace_sum next = *sum;
+  for (size_t at = 0; at < length; at += 8) {
+    uint64_t word = 0;
+    if (length - at >= 8)
+      memcpy(&word, (const char *)bytes + at, 8);
+    else
+      memcpy(&word, (const char *)bytes + at, length - at);
+    next.words += word;
+    next.sums += next.words;
+  }
+  *sum = next;
+}
+
+/* The checksum of a file, from the sum of its records and from its header. */
+static inline uint64_t trace_checksum(struct trace_sum sum, struct trace_header header) {
+  header.checksum = 0;
+  trace_sum_add(&sum, &header, sizeof header);
+  return sum.words + 2 * sum.sums;
+}
 
 /* Signed numbers are stored as 0, -1, 1, -2, ... so that small ones stay short. */
 static inline uint64_t trace_zigzag(int64_t number) {

@@ -8,8 +8,8 @@
  *   replay_close(r);
  *
  * Viewers only read these structures. Names and texts are bytes of any kind: show them through
- * viz/text.h. Streams and edges stay where they are until replay_rewind(), and callbacks until
- * replay_close(); a task or a wait lasts until the event after the one that ends it. */
+ * viz/text.h. Streams and callbacks stay where they are until replay_close(), and edges until
+ * replay_rewind(); a task or a wait lasts until the event after the one that ends it. */
 #ifndef STRM_REPLAY_H
 #define STRM_REPLAY_H
 

@@ -10,7 +10,10 @@
  * stay as they are: each format escapes its own. TEXT_ROOM(length) is always enough. */
 char *text_safe(char *to, size_t size, const char *bytes, size_t length);
 
-#define TEXT_ROOM(length) (4 * (length) + 8)
+/* The same in double quotes, with "…" before the last if `is_cut`. `size` is 16 or more. */
+char *text_quoted(char *to, size_t size, const char *bytes, size_t length, int is_cut);
+
+#define TEXT_ROOM(length) (4 * (length) + 16)
 
 /* How many columns of a terminal safe text takes. */
 int text_width(const char *text);
@@ -18,7 +21,7 @@ int text_width(const char *text);
 /* A short safe text, returned by value so that it can be an argument:
  * printf("%s", stream_label(stream).text). */
 struct label {
-  char text[TEXT_ROOM(TRACE_ITEM_BYTES) + 24];
+  char text[TEXT_ROOM(TRACE_ITEM_BYTES) + 16];
 };
 
 struct label text_label(const char *string);
