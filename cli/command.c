@@ -108,9 +108,14 @@ static void set_option(struct arguments *args, int index, const char *value) {
   args->values[index] = value != NULL ? value : "";
 }
 
+/* Leaves out argp's note on mandatory arguments, which tells a beginner nothing. */
+static char *filter_help(int key, const char *text, void *input) {
+  (void)input;
+  return key == ARGP_KEY_HELP_DUP_ARGS_NOTE ? NULL : (char *)text;
+}
+
 static void print_help(const struct command *command, const struct argp_state *state) {
-  argp_help(state->root_argp, stdout, ARGP_HELP_SHORT_USAGE | ARGP_HELP_DOC | ARGP_HELP_LONG,
-            state->name);
+  argp_state_help(state, stdout, ARGP_HELP_SHORT_USAGE | ARGP_HELP_DOC | ARGP_HELP_LONG);
   puts("\nExample:");
   for (const char *line = command->example; *line != '\0'; line += *line == '\n') {
     int length = (int)strcspn(line, "\n");
@@ -150,8 +155,11 @@ static int parse_options(struct arguments *args, int argc, char **argv) {
   char doc[4096];
   snprintf(doc, sizeof doc, "%c%s.\v%s", toupper(command->summary[0]), command->summary + 1,
            command->details != NULL ? command->details : "");
-  struct argp argp = {
-      .options = options, .parser = parse_option, .args_doc = command->operands, .doc = doc};
+  struct argp argp = {.options = options,
+                      .parser = parse_option,
+                      .args_doc = command->operands,
+                      .doc = doc,
+                      .help_filter = filter_help};
   int first_operand;
   if (argp_parse(&argp, argc, argv, ARGP_NO_HELP, &first_operand, args) != 0)
     exit(EXIT_USAGE);

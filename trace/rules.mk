@@ -1,3 +1,8 @@
 # Programs only write traces, so the replay goes into the command and not into the library.
 COMMAND_SOURCES += $(filter trace/replay/%,$(LIB_SOURCES))
 LIB_SOURCES := $(filter-out trace/replay/%,$(LIB_SOURCES))
+
+# An installed library has no source tree, so it carries the files that hold its callbacks.
+BUILT_IN_SOURCES := $(wildcard core/close.c io/*.c variants/styles/*.c)
+$(BUILD)/obj/trace/record/built_in.o: $(BUILT_IN_SOURCES)
+$(BUILD)/obj/trace/record/built_in.o: LANGUAGE += -DBUILT_IN_SOURCES='$(BUILT_IN_SOURCES)'

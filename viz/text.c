@@ -12,7 +12,7 @@
 
 /* Formatting characters can reorder the text around them. The two joiners cannot, and Persian
  * and emoji need them. */
-static int is_printable(ucs4_t c) {
+int text_is_printable(uint32_t c) {
   return c == 0x200c || c == 0x200d ||
          !uc_is_general_category_withtable(c, UC_CATEGORY_MASK_C | UC_CATEGORY_MASK_Zl |
                                                   UC_CATEGORY_MASK_Zp);
@@ -23,7 +23,7 @@ static int is_printable(ucs4_t c) {
 static size_t next_piece(char piece[5], const uint8_t *bytes, size_t length) {
   ucs4_t c;
   int size = u8_mbtoucr(&c, bytes, length);
-  if (size > 0 && is_printable(c)) {
+  if (size > 0 && text_is_printable(c)) {
     memcpy(piece, bytes, (size_t)size);
     piece[size] = '\0';
     return (size_t)size;

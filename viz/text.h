@@ -15,6 +15,9 @@ char *text_quoted(char *to, size_t size, const char *bytes, size_t length, int i
 
 #define TEXT_ROOM(length) (4 * (length) + 16)
 
+/* Returns 1 for a Unicode character that text_safe() leaves as it is. */
+int text_is_printable(uint32_t c);
+
 /* How many columns of a terminal safe text takes. */
 int text_width(const char *text);
 

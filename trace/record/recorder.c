@@ -205,7 +205,7 @@ __attribute__((cold)) static const struct known_func *introduce(uintptr_t addres
   calibrate();
   write_note(TRACE_FUNC_NAME, func->id, 0, func->name, strlen(func->name));
   if (func->file != NULL) {
-    source_read(&source, func->file, func->line);
+    source_read(&source, func);
     write_note(TRACE_FUNC_FILE, func->id, func->line, func->file, strlen(func->file));
     write_note(TRACE_FUNC_SOURCE, func->id, source.first_line, source.text, source.length);
   }

@@ -9,7 +9,19 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-static FILE *open_source(const char *path) {
+extern const char built_in_sources[]; /* see built_in.S */
+
+static FILE *open_built_in(const char *path) {
+  for (const char *name = built_in_sources; *name != '\0';) {
+    const char *text = strchr(name, '\0') + 1, *tail = strstr(path, name);
+    if (tail != NULL && strcmp(tail, name) == 0)
+      return fmemopen((void *)text, strlen(text), "r");
+    name = strchr(text, '\0') + 1;
+  }
+  return NULL;
+}
+
+static FILE *open_on_disk(const char *path) {
   struct stat file;
   if (stat(path, &file) != 0 || !S_ISREG(file.st_mode))
     return NULL;
@@ -70,18 +82,21 @@ static int append(struct source *source, const char *line, size_t room) {
   return 1;
 }
 
-void source_read(struct source *source, const char *path, int line) {
+/* Closes `file`. Returns 0 if it is NULL, or if the function is not at that line, as when the file
+ * has been edited since the program was built. */
+static int read_function(struct source *source, FILE *file, const struct known_func *func) {
   source->length = 0;
   source->first_line = 1;
-  FILE *file = open_source(path);
   if (file == NULL)
-    return;
+    return 0;
+  int is_there = 0;
   struct scan scan = {0};
   char *buffer = NULL;
   size_t capacity = 0;
   for (int number = 1; getline(&buffer, &capacity, file) >= 0; number++) {
     const char *text = trim(buffer);
-    if (number >= line) {
+    if (number >= func->line) {
+      is_there |= number == func->line && strstr(text, func->name) != NULL;
       scan_line(&scan, text);
       if (!append(source, text, sizeof source->text) || (scan.has_opened && scan.depth <= 0))
         break;
@@ -92,4 +107,11 @@ void source_read(struct source *source, const char *path, int line) {
   }
   free(buffer);
   fclose(file);
+  return is_there;
+}
+
+void source_read(struct source *source, const struct known_func *func) {
+  if (!read_function(source, open_built_in(func->file), func) &&
+      !read_function(source, open_on_disk(func->file), func))
+    source->length = 0;
 }

@@ -3,6 +3,7 @@
 #define STRM_RECORD_SOURCE_H
 
 #include "trace/format.h"
+#include "trace/record/funcs.h"
 
 struct source {
   char text[TRACE_TEXT_BYTES];
@@ -10,8 +11,8 @@ struct source {
   int first_line;
 };
 
-/* Reads the function that begins at `line` of a C file, with the lines that lead up to it, such
- * as its comment. */
-void source_read(struct source *source, const char *path, int line);
+/* Reads the definition of a callback that has a `file`, with the lines that lead up to it, such as
+ * its comment. */
+void source_read(struct source *source, const struct known_func *func);
 
 #endif
