@@ -75,8 +75,16 @@ static void close_now(strm_stream *strm, enum strm_close_reason reason) {
     finish_closing(strm);
 }
 
-void strm_close(strm_stream *strm) {
+static void close_for_other_thread(strm_stream *strm, void *unused) {
+  (void)unused;
   close_now(strm, STRM_CLOSED_DIRECTLY);
+}
+
+void strm_close(strm_stream *strm) {
+  if (strm_on_loop_thread)
+    close_now(strm, STRM_CLOSED_DIRECTLY);
+  else
+    strm_task_push(strm, close_for_other_thread, NULL);
 }
 
 /* ---- Downstream: the input has ended ---- */
@@ -169,6 +177,8 @@ void strm_close_unwanted(void) {
 
 void strm_fail_with(strm_stream *strm, const char *report) {
   strm_flush_gathered();
+  if (strm->phase == STRM_CLOSED && (strm->flags & STRM_FAILED))
+    return; /* one line is enough */
   strm_failure_begin(strm, report);
   if (strm->phase == STRM_CLOSED)
     strm_failure_forget(strm);

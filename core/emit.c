@@ -63,12 +63,21 @@ static void emit_for_other_thread(strm_stream *strm, void *item) {
   strm_emit(strm, item, NULL);
 }
 
+static void push_for_other_thread(strm_stream *strm, void *cb) {
+  strm_push_callback(strm, (strm_func)cb);
+}
+
+/* Only the loop's thread may walk the graph, so the emit itself becomes a task. So does the push
+ * of `cb`, which must come after those of the receivers. */
+static void hand_emit_to_loop(strm_stream *strm, void *item, strm_func cb) {
+  strm_task_push(strm, emit_for_other_thread, item);
+  if (cb != NULL)
+    strm_task_push(strm, push_for_other_thread, (void *)cb);
+}
+
 void strm_emit(strm_stream *strm, void *item, strm_func cb) {
   if (!strm_on_loop_thread) {
-    /* Only the loop's thread may walk the graph, so the emit itself becomes a task. */
-    strm_task_push(strm, emit_for_other_thread, item);
-    if (cb != NULL)
-      strm_task_push(strm, cb, NULL);
+    hand_emit_to_loop(strm, item, cb);
     return;
   }
   TRACE(EMIT, .stream = strm->id, .count = 1);

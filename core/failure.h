@@ -7,8 +7,8 @@
 
 #include "strm.h"
 
-/* Notes that `strm` has failed, unless it has already. `report` is copied. */
-void strm_failure_begin(strm_stream *strm, const char *report);
+/* Notes that `strm` has failed, unless it has already. `text`, its report, is copied. */
+void strm_failure_begin(strm_stream *strm, const char *text);
 
 /* Hands the failure of `src`, which has closed, to a receiver that should share it. */
 void strm_failure_pass(strm_stream *src, strm_stream *dst);

@@ -15,7 +15,7 @@ struct strm_held {
   struct task_list input; /* items, and the close */
   struct task_list own;
   bool is_woken;
-  TAILQ_ENTRY(strm_held) link; /* in `asleep` or in `woken` */
+  TAILQ_ENTRY(strm_held) link; /* in `asleep`, or in `woken`, which goes by oldest_number() */
 };
 
 TAILQ_HEAD(held_list, strm_held);
@@ -123,10 +123,31 @@ bool strm_hold_aside(const strm_task *task) {
 
 /* ---- Giving back ---- */
 
+static uint64_t oldest_number(const struct strm_held *held) {
+  const strm_task *input = held->input.fo, *own = held->own.fo;
+  return own == NULL || (input != NULL && input->number < own->number) ? input->number
+                                                                       : own->number;
+}
+
+/* The oldest task goes first. Otherwise one busy source could use up a receiver's room each time
+ * that it had some, and starve the other sources. */
+static void join_woken(struct strm_held *held) {
+  struct strm_held *older = TAILQ_LAST(&woken, held_list);
+  while (older != NULL && oldest_number(older) > oldest_number(held))
+    older = TAILQ_PREV(older, held_list, link);
+  if (older != NULL)
+    TAILQ_INSERT_AFTER(&woken, older, held, link);
+  else
+    TAILQ_INSERT_HEAD(&woken, held, link);
+}
+
 static void set_woken(struct strm_held *held, bool is_woken) {
   TAILQ_REMOVE(held->is_woken ? &woken : &asleep, held, link);
   held->is_woken = is_woken;
-  TAILQ_INSERT_TAIL(is_woken ? &woken : &asleep, held, link);
+  if (is_woken)
+    join_woken(held);
+  else
+    TAILQ_INSERT_TAIL(&asleep, held, link);
 }
 
 void strm_hold_wake(strm_stream *strm) {
@@ -160,14 +181,16 @@ static struct task_list *list_to_release(struct strm_held *held) {
 }
 
 static void release_first(struct strm_held *held, struct task_list *list, strm_task *task) {
+  TAILQ_REMOVE(&woken, held, link);
   *task = *list->fo;
   free(list->fo);
   list->fo = task->next;
   TRACE(RELEASE, .task = task->number, .stream = task->stream_id);
   if (list == &held->input && list->fo == NULL)
     strm_hold_wake_sources(held->strm);
-  if (held->input.fo == NULL && held->own.fo == NULL) {
-    TAILQ_REMOVE(&woken, held, link);
+  if (held->input.fo != NULL || held->own.fo != NULL) {
+    join_woken(held);
+  } else {
     held->strm->held = NULL;
     free(held);
   }

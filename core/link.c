@@ -37,9 +37,8 @@ void strm_link(strm_stream *src, strm_stream *dst) {
 
 /* ---- Taking links out, for a stream that is about to be freed ---- */
 
-static void leave_receivers(strm_stream *node) {
-  strm_stream *src = node->source, *before = NULL;
-  strm_stream **link = &src->dst;
+static void leave_receivers(strm_stream *src, strm_stream *node) {
+  strm_stream *before = NULL, **link = &src->dst;
   for (; *link != node; link = &before->nextd)
     before = *link;
   *link = node->nextd;
@@ -49,8 +48,8 @@ static void leave_receivers(strm_stream *node) {
   src->lost_receiver = true;
 }
 
-static void remove_node(strm_stream *node) {
-  leave_receivers(node);
+static void remove_node(strm_stream *src, strm_stream *node) {
+  leave_receivers(src, node);
   if (node == node->receiver)
     return;
   strm_stream *before = node->receiver;
@@ -63,9 +62,9 @@ static void remove_node(strm_stream *node) {
 /* The analyzer cannot see that remove_node() moves each head on before it frees the node. */
 void strm_unlink(strm_stream *strm) {
   while (strm->dst != NULL)
-    remove_node(strm->dst); /* NOLINT(clang-analyzer-unix.Malloc) */
-  while (strm->next_source != NULL)
-    remove_node(strm->next_source); /* NOLINT(clang-analyzer-unix.Malloc) */
+    remove_node(strm, strm->dst); /* NOLINT(clang-analyzer-unix.Malloc) */
+  for (strm_stream *node; (node = strm->next_source) != NULL;)
+    remove_node(node->source, node); /* NOLINT(clang-analyzer-unix.Malloc) */
   if (strm->source != NULL)
-    remove_node(strm);
+    remove_node(strm->source, strm);
 }

@@ -97,7 +97,8 @@ int strm_connect(strm_stream *src, strm_stream *dst);
 void strm_emit(strm_stream *strm, void *item, strm_func cb);
 
 /* Drops the stream's tasks and waits, calls its close_func, which may still emit, and then pushes
- * strm_close for each receiver that has no other open source. Closing twice is harmless. */
+ * strm_close for each receiver that has no other open source. Closing twice is harmless.
+ * From another thread, this pushes a task that does it. */
 void strm_close(strm_stream *strm);
 
 /* ---- The loop ---- */

@@ -78,7 +78,8 @@ void strm_timer_start(strm_stream *strm, double ms, strm_func cb);
 int strm_is_open(const strm_stream *strm);
 
 /* Between these two calls the stream outlives its sources, failed ones too, and its receivers.
- * It still closes when the loop runs dry. Calls nest. */
+ * It still closes when the loop runs dry, or after strm_let_close() with its next last source.
+ * Calls nest. */
 void strm_keep_open(strm_stream *strm);
 void strm_let_close(strm_stream *strm);
 
@@ -95,7 +96,7 @@ strm_stream *strm_write_lines(int fd);
 
 /* Has a writer write `*value` now, as if it were the next item, even before the loop has started.
  * Does nothing once the writer has closed. The caller keeps the value. */
-void strm_write_now(strm_stream *writer, const strm_value *value);
+void strm_write_now(strm_stream *strm, const strm_value *value);
 
 /* Moves a descriptor that the program has just opened above 2, so that it cannot be mistaken for
  * a closed standard one. Returns its new number; -1 stays -1, with errno as it was. */

@@ -109,8 +109,7 @@ int strm_fd_above_stdio(int fd) {
   return moved;
 }
 
-/* ---- The real system calls. The MSG_ flags leave an inherited descriptor's own as they are. ----
- */
+/* ---- The real system calls. With MSG_ flags, an inherited descriptor keeps its own. ---- */
 
 static ssize_t real_read(const struct strm_descriptor *descriptor, void *bytes, size_t size) {
   if (descriptor->is_socket)

@@ -47,6 +47,8 @@ void strm_epoll_forget(int fd) {
   epoll_ctl(epoll_fd, EPOLL_CTL_DEL, fd, NULL);
 }
 
+struct strm_epoll_ops strm_epoll_ops = {strm_epoll_arm, strm_epoll_forget};
+
 int strm_epoll_wait(struct epoll_event *reports, int capacity, int timeout_ms) {
   int count = epoll_wait(epoll_fd, reports, capacity, timeout_ms);
   /* Even a thread that blocks every signal gets EINTR after Ctrl-Z and `fg`. */

@@ -15,6 +15,12 @@ void strm_epoll_close(void);
 bool strm_epoll_arm(int fd, uint32_t events, uint64_t ticket);
 void strm_epoll_forget(int fd);
 
+/* Waits go to those two through this table, so that a seeded run can replace them. */
+extern struct strm_epoll_ops {
+  bool (*arm)(int fd, uint32_t events, uint64_t ticket);
+  void (*forget)(int fd);
+} strm_epoll_ops;
+
 /* Sleeps for at most `timeout_ms` (-1: no limit), and returns how many reports it has stored.
  * That is 0 after a signal or an interruption. */
 int strm_epoll_wait(struct epoll_event *reports, int capacity, int timeout_ms);

@@ -13,15 +13,15 @@ strm_stream *strm_tcp_server(const char *host, int port);
  * the look-up of a name blocks. If none answers, the connection's streams fail. */
 strm_value strm_tcp_socket(const char *host, int port);
 
-/* A connection is a value of this type. Its socket closes once the last copy of the value is
- * dropped and its streams have closed. */
+/* A connection is a value of this type, never to be written. Its socket closes once the last copy
+ * of the value is dropped and its streams have closed. */
 extern const strm_type strm_connection_type;
 
 /* The connection's two streams, as from strm_read_lines() and strm_write_lines(). Each is made on
  * first use and belongs to the connection: strm_retain() it to keep it longer than the value.
  * When the sink closes, it shuts down the sending side. */
-strm_stream *strm_connection_source(const strm_value *connection);
-strm_stream *strm_connection_sink(const strm_value *connection);
+strm_stream *strm_connection_source(const strm_value *value);
+strm_stream *strm_connection_sink(const strm_value *value);
 
 /* A filter that passes items on, and stays open while any server listens. A socket never holds
  * it: a client is dropped once 1 MiB waits for it. */

@@ -1,8 +1,11 @@
 /* The server: listens on each address of its host, and emits a connection for each client. */
 #include <errno.h>
+#include <poll.h>
 
+#include "core/stream.h"
 #include "io/chan.h"
 #include "io/connection.h"
+#include "io/writer.h"
 
 enum {
   MOST_ADDRESSES = 8,
@@ -31,6 +34,41 @@ static bool is_shortage(int error) {
   return error == EMFILE || error == ENFILE || error == ENOBUFS || error == ENOMEM;
 }
 
+/* Whether `strm` writes to a client that has finished sending, and only listens to a channel. */
+static bool is_silent_listener(strm_stream *strm) {
+  if (strm->mode != strm_task_cons || !(strm->traits & STRM_CLIENT) || !strm_is_open(strm))
+    return false;
+  const struct strm_descriptor *descriptor = ((struct fd_writer *)strm->data)->descriptor;
+  struct pollfd client = {.fd = descriptor->fd, .events = POLLRDHUP};
+  return descriptor->reader == NULL && poll(&client, 1, 0) == 1 && strm_listens_to_broadcast(strm);
+}
+
+/* Until a write fails, a client that has left looks just like one that only listens. So in a quiet
+ * room such clients pile up, and could keep out everyone who might speak. */
+static bool drop_oldest_silent_listener(void) {
+  strm_stream *strm = strm_oldest_open();
+  while (strm != NULL && !is_silent_listener(strm))
+    strm = strm_next_open(strm);
+  if (strm != NULL)
+    strm_close(strm);
+  return strm != NULL;
+}
+
+static void accept_cb(strm_stream *strm, void *unused);
+
+/* The client stays in the backlog, so epoll would report it at once, again and again. */
+static void wait_for_room(strm_stream *strm, int cause) {
+  struct server *server = strm->data;
+  if (drop_oldest_silent_listener()) {
+    strm_task_push(strm, accept_cb, NULL);
+    return;
+  }
+  if (!server->is_short_of_room)
+    fprintf(stderr, "strm: %s: clients must wait: %s\n", strm->name, strerror(cause));
+  server->is_short_of_room = true;
+  strm_timer_start(strm, RETRY_MS, accept_cb);
+}
+
 /* Emits one client, and comes back for the next, as readline_cb does with lines. */
 static void accept_cb(strm_stream *strm, void *unused) {
   (void)unused;
@@ -51,11 +89,7 @@ static void accept_cb(strm_stream *strm, void *unused) {
       return;
     }
     if (is_shortage(errno)) {
-      /* The client stays in the backlog, so epoll would report it at once, again and again. */
-      if (!server->is_short_of_room)
-        fprintf(stderr, "strm: %s: clients must wait: %s\n", strm->name, strerror(errno));
-      server->is_short_of_room = true;
-      strm_timer_start(strm, RETRY_MS, accept_cb);
+      wait_for_room(strm, errno);
       return;
     }
     /* Any other error is EAGAIN, or belongs to a client that has gone already. */
@@ -102,8 +136,7 @@ static bool is_repeated(const struct addrinfo *first, const struct addrinfo *add
   return false;
 }
 
-/* Returns NULL, or the cause. An address that this machine lacks, such as IPv6's, is passed over.
- */
+/* Returns NULL, or the cause. It passes over an address that the machine lacks, such as IPv6's. */
 static const char *listen_on_all(struct server *server, const char *host, int port) {
   const char *cause = NULL;
   struct addrinfo *addresses = strm_look_up(host, port, &cause);

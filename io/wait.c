@@ -42,7 +42,7 @@ static uint32_t events_wanted(const struct strm_descriptor *descriptor) {
 static bool register_events(struct strm_descriptor *descriptor, uint32_t events) {
   static uint32_t armings;
   descriptor->arming = ++armings;
-  return strm_epoll_arm(descriptor->fd, events, (uint64_t)armings << 32 | descriptor->fd);
+  return strm_epoll_ops.arm(descriptor->fd, events, (uint64_t)armings << 32 | descriptor->fd);
 }
 
 /* ---- When the stream closes ---- */
@@ -55,7 +55,7 @@ static void cancel_io_task(struct strm_cleanup *cleanup) {
     TRACE_WAIT(DISARM, io, NULL);
     strm_task_withdraw_promise(&io->promise);
     if (events_wanted(io->descriptor) == 0)
-      strm_epoll_forget(io->descriptor->fd);
+      strm_epoll_ops.forget(io->descriptor->fd);
   }
   strm_io_unlock();
 }

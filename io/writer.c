@@ -63,7 +63,7 @@ static int write_output(strm_stream *strm, struct strm_descriptor *descriptor) {
   return cause;
 }
 
-static bool listens_to_broadcast(strm_stream *strm) {
+bool strm_listens_to_broadcast(strm_stream *strm) {
   struct strm_walk walk = strm_walk_from(strm);
   while ((strm = strm_walk_next(&walk)) != NULL) {
     if (strm->traits & STRM_BROADCAST)
@@ -83,8 +83,8 @@ void strm_writer_flush(strm_stream *strm) {
   struct strm_descriptor *descriptor = writer->descriptor;
   int cause = write_output(strm, descriptor);
   writer->is_waiting = cause == EAGAIN;
-  strm_set_clogged(strm,
-                   writer->is_waiting && !(descriptor->is_socket && listens_to_broadcast(strm)));
+  strm_set_clogged(strm, writer->is_waiting &&
+                             !(descriptor->is_socket && strm_listens_to_broadcast(strm)));
   if (cause == EAGAIN) {
     strm_io_start_write(strm, descriptor->fd, writable_cb);
   } else if (cause != 0) {

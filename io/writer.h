@@ -25,12 +25,15 @@ extern struct strm_write_ops {
 } strm_write_ops;
 
 /* Writes the descriptor's output, or as much as it takes now. The writer may close or fail. */
-void strm_writer_flush(strm_stream *writer);
+void strm_writer_flush(strm_stream *strm);
 
 /* Sees to it that what has just been added to the descriptor's output gets written. */
-void strm_writer_added(strm_stream *writer);
+void strm_writer_added(strm_stream *strm);
 
 /* One write(). Returns what write() does. */
-ssize_t strm_write_some(strm_stream *writer, const char *bytes, size_t length);
+ssize_t strm_write_some(strm_stream *strm, const char *bytes, size_t length);
+
+/* Whether the writer's items come, directly or not, from a stream with STRM_BROADCAST. */
+bool strm_listens_to_broadcast(strm_stream *strm);
 
 #endif
