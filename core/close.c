@@ -40,14 +40,17 @@ static void call_close_func(strm_stream *strm, enum strm_close_reason reason) {
   }
 }
 
+void strm_tell_closed(strm_stream *src, strm_stream *dst) {
+  if (src->flags & STRM_FAILED)
+    strm_failure_pass(src, dst);
+  if (dst->open_sources == 0 && dst->keepers == 0 && strm_is_open(dst))
+    strm_task_push_close(dst);
+}
+
 static void tell_receivers(strm_stream *strm) {
   FOR_EACH_RECEIVER (node, strm) {
-    strm_stream *dst = node->receiver;
-    dst->open_sources--;
-    if (strm->flags & STRM_FAILED)
-      strm_failure_pass(strm, dst);
-    if (dst->open_sources == 0 && dst->keepers == 0 && strm_is_open(dst))
-      strm_task_push_close(dst);
+    node->receiver->open_sources--;
+    strm_tell_closed(strm, node->receiver);
   }
 }
 
@@ -60,7 +63,6 @@ static void finish_closing(strm_stream *strm) {
   }
   strm->phase = STRM_CLOSED;
   tell_receivers(strm);
-  strm_failure_forget(strm);
   strm_retire(strm);
 }
 
@@ -93,8 +95,12 @@ static bool is_idle(const strm_stream *strm) {
   return strm->own_tasks == 0 && strm->items == 0;
 }
 
+static bool may_hear_of_end(const strm_stream *strm) {
+  return strm->traits & STRM_EAGER_END ? strm->items == 0 : is_idle(strm);
+}
+
 void strm_close_if_done(strm_stream *strm) {
-  if (strm->phase == STRM_ENDING && is_idle(strm)) {
+  if (strm->phase == STRM_ENDING && may_hear_of_end(strm)) {
     strm->phase = STRM_ENDED;
     if (strm->failure != NULL)
       strm_failure_arrive(strm);
@@ -102,7 +108,7 @@ void strm_close_if_done(strm_stream *strm) {
       strm->stage->end(strm);
     strm_flush_gathered();
   }
-  if (strm->phase == STRM_ENDED && is_idle(strm))
+  if (strm->phase == STRM_ENDED && (is_idle(strm) || (strm->flags & STRM_FAILED)))
     close_now(strm, strm->reason);
   else if (strm->phase == STRM_DRAINING && strm->own_tasks == 0)
     finish_closing(strm);
@@ -177,11 +183,7 @@ void strm_close_unwanted(void) {
 
 void strm_fail_with(strm_stream *strm, const char *report) {
   strm_flush_gathered();
-  if (strm->phase == STRM_CLOSED && (strm->flags & STRM_FAILED))
-    return; /* one line is enough */
   strm_failure_begin(strm, report);
-  if (strm->phase == STRM_CLOSED)
-    strm_failure_forget(strm);
   close_now(strm, STRM_CLOSED_FAILED);
 }
 

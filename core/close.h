@@ -15,6 +15,9 @@ struct strm_cleanup {
 
 void strm_add_cleanup(strm_stream *strm, struct strm_cleanup *cleanup);
 
+/* Lets `dst` know that `src` has closed, and how. */
+void strm_tell_closed(strm_stream *src, strm_stream *dst);
+
 /* The task that traces call strm_close: the stream's last source has closed. */
 void strm_sources_closed(strm_stream *strm);
 

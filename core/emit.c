@@ -1,6 +1,7 @@
 /* Connecting streams, and sending plain items along the connections. */
 #include "core/emit.h"
 
+#include "core/close.h"
 #include "core/parcel.h"
 #include "core/task.h"
 
@@ -10,13 +11,12 @@
 static void add_receiver(strm_stream *src, strm_stream *dst) {
   strm_flush_gathered();
   strm_link(src, dst);
-  if (src->phase != STRM_CLOSED) {
-    dst->open_sources++;
-    if (dst->phase == STRM_ENDING)
-      dst->phase = STRM_OPEN;
-  } else if (dst->open_sources == 0 && dst->keepers == 0) {
-    strm_task_push_close(dst);
+  if (src->phase == STRM_CLOSED) {
+    strm_tell_closed(src, dst);
+    return;
   }
+  dst->open_sources++;
+  dst->phase = STRM_OPEN; /* if its input had ended, it has begun again */
 }
 
 static void start_once(strm_stream *producer) {

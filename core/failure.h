@@ -16,7 +16,7 @@ void strm_failure_pass(strm_stream *src, strm_stream *dst);
 /* `strm` has taken all its input and found a source's failure at the end. */
 void strm_failure_arrive(strm_stream *strm);
 
-/* `strm` no longer carries a failure. One that nobody carries is never reported. */
+/* `strm` no longer carries a failure. The last to do so frees it. */
 void strm_failure_forget(strm_stream *strm);
 
 /* How many failures have counted since the last call. */

@@ -1,6 +1,7 @@
 /* Making streams, naming them, and freeing those that have been released. */
 #include "core/stream.h"
 
+#include "core/failure.h"
 #include "queue/memory.h"
 #include "trace/hook.h"
 
@@ -101,6 +102,7 @@ void strm_free_unclaimed(void) {
     TRACE(FREE, .stream = strm->id);
     leave_ring(strm);
     strm_unlink(strm);
+    strm_failure_forget(strm);
     free(strm->name);
     free(strm);
   }

@@ -53,6 +53,7 @@ enum {
                              if it is still open when the failure arrives */
   STRM_BROADCAST = 16,    /* a slow socket after it is dropped, and never holds it */
   STRM_CLIENT = 32,       /* its failure is one client's: it spares shared receivers and the loop */
+  STRM_EAGER_END = 64,    /* stage->end does not wait for the stream's own callback loop to end */
 };
 
 /* ---- Waiting ---- */
