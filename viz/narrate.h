@@ -30,7 +30,7 @@ struct sentence {
 struct narrator {
   uint32_t loop_thread;
   uint64_t asleep_since;
-  enum replay_cause waker;    /* who pushed the first task after the loop fell asleep */
+  const char *awakening;      /* how to tell the end of this sleep, once a push has settled that */
   struct replay_wait ready;   /* the wait whose task is about to be pushed */
   const char *reason_to_push; /* why the running callback is about to push for its own stream */
 };
@@ -47,6 +47,9 @@ struct sentence narrate_omission(uint64_t count);
 
 /* The last sentence of a trace that is partial. */
 struct sentence narrate_early_end(const struct replay *r);
+
+/* What a task carries: the item in quotes, or "an item", or "a batch of 512 items". */
+struct label items_label(const struct replay_item *item);
 
 /* What a wait is for, as "input on fd 0" or "a timer of 100 ms". */
 struct label wait_label(const struct replay_wait *wait);

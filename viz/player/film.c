@@ -1,0 +1,72 @@
+/* Lists, tables and tracks, and the count of the bytes that they take. */
+#include "viz/player/film.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#define COMPACT (JSON_COMPACT | JSON_ENCODE_ANY)
+
+struct film film_new(void) {
+  struct film film = {.root = json_object(), .indexes = json_object(), .cast = json_object()};
+  film_text(&film, "");
+  return film;
+}
+
+void film_free(struct film *film) {
+  json_decref(film->root);
+  json_decref(film->indexes);
+  json_decref(film->cast);
+}
+
+/* A `<` is written as six bytes, so that no text can end the script element. */
+static int count_bytes(const char *bytes, size_t length, void *film) {
+  for (size_t i = 0; i < length; i++)
+    ((struct film *)film)->bytes += bytes[i] == '<' ? strlen("\\u003c") : 1;
+  return 0;
+}
+
+static void append(struct film *film, json_t *array, json_t *value) {
+  json_dump_callback(value, count_bytes, film, COMPACT);
+  film->bytes += strlen(",");
+  json_array_append_new(array, value);
+}
+
+static json_t *member(json_t *object, const char *name, json_t *(*make)(void)) {
+  if (json_object_get(object, name) == NULL)
+    json_object_set_new(object, name, make());
+  return json_object_get(object, name);
+}
+
+json_int_t film_append(struct film *film, const char *list, json_t *value) {
+  json_t *array = member(film->root, list, json_array);
+  append(film, array, value);
+  return (json_int_t)json_array_size(array) - 1;
+}
+
+json_int_t film_intern(struct film *film, const char *table, json_t *value) {
+  json_t *index = member(film->indexes, table, json_object);
+  char *key = json_dumps(value, COMPACT);
+  if (json_object_get(index, key) == NULL)
+    json_object_set_new(index, key, json_integer(film_append(film, table, json_incref(value))));
+  json_int_t place = json_integer_value(json_object_get(index, key));
+  free(key);
+  json_decref(value);
+  return place;
+}
+
+json_int_t film_text(struct film *film, const char *text) {
+  return film_intern(film, "texts", json_string(text));
+}
+
+void film_set(struct film *film, json_t *track, json_t *value) {
+  size_t size = json_array_size(track);
+  if (size > 0 && json_equal(json_array_get(track, size - 1), value)) {
+    json_decref(value);
+  } else if (size > 0 &&
+             (size_t)json_integer_value(json_array_get(track, size - 2)) == film->moments) {
+    json_array_set_new(track, size - 1, value);
+  } else {
+    append(film, track, json_integer((json_int_t)film->moments));
+    append(film, track, value);
+  }
+}

@@ -1,0 +1,185 @@
+/* Lays a pipeline out from left to right, in em. One too wide is folded like lines of text. */
+/* exported layOut */
+
+/**
+ * A place in the grid: a stream, or a lane that lets an edge pass through a column.
+ * @typedef {{stream?: Stream, next: Cell[], column: number, row: number, band: number,
+ *   x: number, y: number, width: number}} Cell
+ * @typedef {{edge: Edge, path: string, tip: string, x: number, y: number}} Route
+ *   `tip` is where the path ends, and its label goes at x and y
+ * @typedef {{cells: Cell[], routes: Route[], width: number, height: number, scale: number}} Layout
+ */
+
+const NODE_HEIGHT = 3.9;
+const ROW_PITCH = NODE_HEIGHT + 0.7;
+const COLUMN_GAP = 3.2;
+const GUTTER = 1.3; /* under each band, for edges that lead back to the left */
+const MARGIN = 0.5;
+const MOST_BANDS = 5;
+
+/** @type {(stream?: Stream, column?: number) => Cell} */
+const newCell = (stream, column = 0) =>
+  ({stream, next: [], column, row: -1, band: 0, x: 0, y: 0, width: 0});
+
+/** @param {Stream | undefined} stream a long name takes two lines */
+function widthFor(stream) {
+  const letters = stream ? stream.name.length : 0;
+  return Math.max(7.4, 1.5 + 0.61 * (letters <= 16 ? letters : Math.min(22, letters / 2 + 4)));
+}
+
+/**
+ * Puts each stream to the right of its sources, except where an edge closes a cycle.
+ * @param {Cell[]} cells
+ * @param {Cell[][]} chains the two ends of each edge
+ */
+function assignColumns(cells, chains) {
+  /** @type {Cell[]} */
+  const order = [];
+  const seen = new Set();
+  /** @param {Cell} cell */
+  const visit = cell => {
+    if (seen.has(cell)) return;
+    seen.add(cell);
+    for (const [from, to] of chains) if (from === cell) visit(to);
+    order.unshift(cell);
+  };
+  cells.forEach(visit);
+  order.forEach((cell, i) => {
+    for (const [from, to] of chains) {
+      if (from === cell && order.indexOf(to) > i) to.column = Math.max(to.column, cell.column + 1);
+    }
+  });
+}
+
+/**
+ * Gives each edge a lane in every column that it crosses.
+ * @param {Cell[]} cells
+ * @param {Cell[]} chain
+ */
+function addLanes(cells, chain) {
+  const [from, to] = chain;
+  if (to.column <= from.column) return;
+  for (let column = from.column + 1; column < to.column; column++) {
+    const lane = newCell(undefined, column);
+    cells.push(lane);
+    chain.splice(-1, 0, lane);
+  }
+  chain.slice(1).forEach((cell, i) => chain[i].next.push(cell));
+}
+
+/**
+ * Centres each cell on its receivers, with the rows of a column at least one apart.
+ * @param {Cell[][]} columns
+ */
+function assignRows(columns) {
+  let freeRow = 0;
+  /** @param {Cell} cell */
+  const place = cell => {
+    const rows = cell.next.flatMap(next => next.row < 0 ? [place(next)] : []);
+    cell.row = rows.length > 0 ? (rows[0] + rows[rows.length - 1]) / 2 : freeRow++;
+    return cell.row;
+  };
+  for (const cell of columns.flat()) if (cell.row < 0) place(cell);
+  for (const column of columns) {
+    column.sort((a, b) => a.row - b.row);
+    column.slice(1).forEach((cell, i) => cell.row = Math.max(cell.row, column[i].row + 1));
+  }
+}
+
+/**
+ * Sets positions, with so many columns to a band. Returns the size, and where each gutter runs.
+ * @param {Cell[][]} columns
+ * @param {number} perBand
+ * @param {boolean} hasCycle
+ */
+function fold(columns, perBand, hasCycle) {
+  const hasDetours = hasCycle || perBand < columns.length;
+  const margin = MARGIN + (hasDetours ? COLUMN_GAP / 2 : 0);
+  const gutters = [];
+  let width = 0, top = MARGIN;
+  for (let first = 0; first < columns.length; first += perBand) {
+    const band = columns.slice(first, first + perBand);
+    const rows = band.flat().map(cell => cell.row), topRow = Math.min(...rows);
+    let x = margin;
+    for (const column of band) {
+      const widest = Math.max(...column.map(cell => widthFor(cell.stream)));
+      for (const cell of column) {
+        const y = top + (cell.row - topRow) * ROW_PITCH + NODE_HEIGHT / 2;
+        Object.assign(cell, {x, y, width: widest, band: gutters.length});
+      }
+      x += widest + COLUMN_GAP;
+    }
+    width = Math.max(width, x - COLUMN_GAP + margin);
+    top += (Math.max(...rows) - topRow) * ROW_PITCH + NODE_HEIGHT;
+    gutters.push(top + GUTTER * 0.7);
+    if (hasCycle || first + perBand < columns.length) top += GUTTER * 1.4;
+  }
+  return {width, height: top + MARGIN, gutters};
+}
+
+/**
+ * From the right side of one cell to the left side of another.
+ * @param {Cell} from
+ * @param {Cell} to
+ * @param {number[]} gutters
+ */
+function hop(from, to, gutters) {
+  const start = from.x + from.width, end = to.x - 0.3, bend = COLUMN_GAP / 2;
+  if (to.band === from.band && to.column > from.column) {
+    return {
+      path: `L${start},${from.y} C${start + bend},${from.y} ${start + bend * 0.4},${to.y} ` +
+        `${end - 0.4},${to.y} H${end}`,
+      x: start + bend * 0.85, y: (from.y + to.y) / 2,
+    };
+  }
+  const y = gutters[Math.min(from.band, to.band)];
+  return {
+    path: `L${start},${from.y} C${start + bend},${from.y} ${start + bend},${y} ${start},${y} ` +
+      `H${end - 0.4} C${end - bend},${y} ${end - bend},${to.y} ${end - 0.4},${to.y} ` +
+      `H${end}`,
+    x: (start + end) / 2, y,
+  };
+}
+
+/**
+ * @param {Edge} edge
+ * @param {Cell[]} chain
+ * @param {number[]} gutters
+ * @returns {Route}
+ */
+function route(edge, chain, gutters) {
+  const hops = chain.slice(1).map((cell, i) => hop(chain[i], cell, gutters));
+  const from = chain[0], to = chain[chain.length - 1];
+  const path = `M${from.x + from.width},${from.y} ${hops.map(one => one.path).join(' ')}`;
+  return {edge, path, tip: `${to.x - 0.1},${to.y}`, x: hops[0].x, y: hops[0].y};
+}
+
+/**
+ * @param {Stream[]} shown at least one
+ * @param {Edge[]} links edges between them
+ * @param {{width: number, height: number}} room in rem
+ * @returns {Layout} whose `scale` makes it fit
+ */
+function layOut(shown, links, room) {
+  const cells = shown.map(stream => newCell(stream));
+  const chains = links.map(({from, to}) => [cells[shown.indexOf(from)], cells[shown.indexOf(to)]]);
+  assignColumns(cells, chains);
+  const hasCycle = chains.some(([from, to]) => to.column <= from.column);
+  for (const chain of chains) addLanes(cells, chain);
+
+  /** @type {Cell[][]} */
+  const columns = [];
+  for (const cell of cells) columns[cell.column] = [...columns[cell.column] || [], cell];
+  assignRows(columns);
+
+  let best = {perBand: 0, scale: 0};
+  for (let bands = 1; bands <= MOST_BANDS; bands++) {
+    const perBand = Math.ceil(columns.length / bands);
+    const {width, height} = fold(columns, perBand, hasCycle);
+    const scale = Math.min(room.width / width, room.height / height, 1.3);
+    if (scale > best.scale * 1.15 || bands === 1) best = {perBand, scale};
+  }
+  const {width, height, gutters} = fold(columns, best.perBand, hasCycle);
+  const routes = links.map((edge, i) => route(edge, chains[i], gutters));
+  return {cells, routes, width, height, scale: best.scale};
+}

@@ -1,0 +1,164 @@
+/* Draws the streams and their connections. Of a large graph, it draws the part that is at work. */
+/* exported drawPipeline, forgetLayouts */
+
+const MOST_NODES = 32;
+const MOST_NEIGHBOURS = 2;
+const LEAST_SCALE = 0.66;
+
+const streamsInOrder = [...streams].sort((a, b) => a.id - b.id);
+
+/** @type {Map<Stream, Edge[]>} */
+const edgesAt = new Map(streams.map(stream => [stream, []]));
+for (const edge of edges) {
+  for (const end of new Set([edge.from, edge.to])) (edgesAt.get(end) || []).push(edge);
+}
+
+/** @type {Map<string, Layout>} by range of streamsInOrder */
+const layouts = new Map();
+
+function forgetLayouts() {
+  layouts.clear();
+}
+
+/**
+ * A few streams outside a part that feed it, or that it feeds: the busiest hubs first.
+ * @param {Stream[]} part
+ */
+function neighboursOf(part) {
+  /** @type {(stream: Stream) => Edge[]} */
+  const around = stream => edgesAt.get(stream) || [];
+  const ends = part.flatMap(stream => around(stream).slice(0, MOST_NODES))
+    .flatMap(({from, to}) => [from, to]);
+  return [...new Set(ends)].filter(stream => !part.includes(stream))
+    .sort((a, b) => around(b).length - around(a).length).slice(0, MOST_NEIGHBOURS);
+}
+
+/**
+ * @param {number} start
+ * @param {number} end
+ */
+function layOutRange(start, end) {
+  const key = `${start} ${end}`;
+  let layout = layouts.get(key);
+  if (!layout) {
+    const part = streamsInOrder.slice(start, end);
+    const shown = new Set([...part, ...neighboursOf(part)].sort((a, b) => a.id - b.id));
+    const links = [...shown].flatMap(stream =>
+      (edgesAt.get(stream) || []).filter(({from, to}) => from === stream && shown.has(to)));
+    const {clientWidth, clientHeight} = byId('pipeline'), rem = remInPixels();
+    layout = layOut([...shown], links, {width: clientWidth / rem, height: clientHeight / rem});
+    layouts.set(key, layout);
+  }
+  return layout;
+}
+
+/**
+ * Halves the streams, keeping the half with `wanted`, until they can be read.
+ * @param {Stream} wanted
+ */
+function legibleLayout(wanted) {
+  const index = bisect(streams.length, i => streamsInOrder[i].id < wanted.id);
+  let start = 0, end = streams.length;
+  while (end - start > 1 &&
+    (end - start > MOST_NODES || layOutRange(start, end).scale < LEAST_SCALE)) {
+    const middle = (start + end) >> 1;
+    if (index < middle) end = middle;
+    else start = middle;
+  }
+  return layOutRange(start, end);
+}
+
+/**
+ * @param {string} tag
+ * @param {Record<string, string>} attributes
+ */
+function makeSvg(tag, attributes) {
+  const element = document.createElementNS('http://www.w3.org/2000/svg', tag);
+  for (const [name, value] of Object.entries(attributes)) element.setAttribute(name, value);
+  return element;
+}
+
+/**
+ * @param {HTMLElement} element
+ * @param {Record<string, number>} lengths in em
+ */
+function sized(element, lengths) {
+  for (const [name, em] of Object.entries(lengths)) element.style.setProperty(name, `${em}em`);
+  return element;
+}
+
+/**
+ * @param {Stream} stream
+ * @param {Scene} scene
+ */
+function activityOf(stream, {running, callee, focus, place}) {
+  if (stream === (callee || (running && running.stream))) {
+    return place.moment === undefined ? 'ran' : 'running';
+  }
+  return focus.some(m => m.kind === 'call' && m.stream === stream) ? 'called' : '';
+}
+
+/**
+ * @param {Cell} cell
+ * @param {Stream} stream
+ * @param {Scene} scene
+ */
+function drawNode({x, y, width}, stream, scene) {
+  const state = stateOf(stream, scene.now), queued = queuedFor(stream, scene.now);
+  const activity = activityOf(stream, scene);
+  const caption = state !== 'open' && state !== 'unborn' ? state
+    : queued > 0 ? `${counted(queued)} queued` : stream.role;
+  const node = make('div.node', make('div.name', stream.name), make('div.caption', caption));
+  if (activity) node.append(make('div.tag', activity));
+  Object.assign(node.dataset, {stream: stream.id, state, role: stream.role, activity});
+  node.title = `${stream.name} (${stream.role})`;
+  sized(node, {left: x, top: y - NODE_HEIGHT / 2, width, height: NODE_HEIGHT});
+  return tinted(node, stream);
+}
+
+/** @param {number} count */
+function briefly(count) {
+  if (count < 1e3) return String(count);
+  return count < 1e6 ? `${Math.floor(count / 1e3)}k` : `${Math.floor(count / 1e6)}M`;
+}
+
+/**
+ * @param {Route} route
+ * @param {Scene} scene
+ * @param {SVGElement} svg
+ * @returns {HTMLElement[]} its label, if it has carried anything
+ */
+function drawEdge({edge, path, tip, x, y}, {now, focus}, svg) {
+  const items = itemsOn(edge, now);
+  if (items < 0) return [];
+  const isBusy = focus.some(m => m.peer === edge.from && m.stream === edge.to &&
+    (m.kind === 'push' || m.kind === 'call'));
+  const group = tinted(makeSvg('g', {class: isBusy ? 'edge busy' : 'edge'}), edge.from);
+  group.append(makeSvg('path', {d: path}),
+    makeSvg('path', {class: 'head', d: `M${tip} l-.55,-.3 v.6 z`}));
+  svg.append(group);
+  if (items === 0) return [];
+  const label = make(isBusy ? 'div.count.busy' : 'div.count', make('span', briefly(items)));
+  label.title = `${counted(items, 'item')} so far`;
+  return [tinted(sized(label, {left: x, top: y}), edge.from)];
+}
+
+/** @param {Scene} scene */
+function drawPipeline(scene) {
+  if (streams.length === 0) {
+    byId('pipeline').replaceChildren(make('p.empty', 'There are no streams.'));
+    return;
+  }
+  const subject = [...scene.focus, ...scene.moments].find(moment => moment.stream);
+  const {cells, routes, width, height, scale} =
+    legibleLayout(subject && subject.stream || streamsInOrder[0]);
+  const svg = makeSvg('svg', {viewBox: `0 0 ${width} ${height}`});
+  const labels = routes.flatMap(one => drawEdge(one, scene, svg));
+  const nodes = cells.flatMap(cell => cell.stream ? [drawNode(cell, cell.stream, scene)] : []);
+  const drawing = sized(make('div.drawing', svg, ...labels, ...nodes), {width, height});
+  drawing.style.fontSize = `${scale}rem`;
+  byId('pipeline').replaceChildren(drawing);
+  byId('pipeline-note').textContent = nodes.length < run.streams
+    ? `${nodes.length} of ${counted(run.streams, 'stream')}, around the one at work`
+    : 'numbers count the items so far';
+}
