@@ -66,15 +66,19 @@ static void finish_closing(strm_stream *strm) {
   strm_retire(strm);
 }
 
-static void close_now(strm_stream *strm, enum strm_close_reason reason) {
-  strm_flush_gathered();
-  if (strm->phase == STRM_IN_CLOSE_FUNC || strm->phase == STRM_CLOSED)
-    return;
+/* The receivers hear of it last, so what close_func emits is ahead of their close in the queue. */
+static void close_stream(strm_stream *strm, enum strm_close_reason reason) {
   drop_tasks(strm);
   if (strm_is_open(strm))
     call_close_func(strm, reason);
-  if (strm->own_tasks == 0)
+  if (strm->own_tasks == 0) /* else close_func has started a callback loop */
     finish_closing(strm);
+}
+
+static void close_now(strm_stream *strm, enum strm_close_reason reason) {
+  strm_flush_gathered();
+  if (strm->phase != STRM_IN_CLOSE_FUNC && strm->phase != STRM_CLOSED)
+    close_stream(strm, reason);
 }
 
 static void close_for_other_thread(strm_stream *strm, void *unused) {

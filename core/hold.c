@@ -25,6 +25,19 @@ static size_t awaiting_streams; /* those paused until another stream gets an ite
 
 /* ---- Who holds whom ---- */
 
+void strm_hold_item_arrived(strm_stream *strm) {
+  if (++strm->items >= STRM_FULL_AT)
+    strm->is_crowded = true;
+}
+
+/* With one threshold, a source would be held and let go again for every single item. */
+void strm_hold_item_left(strm_stream *strm) {
+  if (--strm->items <= STRM_ROOM_AT && strm->is_crowded) {
+    strm->is_crowded = false;
+    strm_hold_wake_sources(strm);
+  }
+}
+
 static bool has_input_aside(const strm_stream *strm) {
   return strm->held != NULL && strm->held->input.fo != NULL;
 }

@@ -17,6 +17,10 @@ static inline bool strm_is_stale(const strm_task *task) {
   return task->strm != NULL && task->epoch != task->strm->epoch;
 }
 
+/* These count the items that wait for `strm`, and so decide when it is full. */
+void strm_hold_item_arrived(strm_stream *strm);
+void strm_hold_item_left(strm_stream *strm);
+
 /* Whether a task of `strm` would be set aside for a full receiver. */
 bool strm_is_held(strm_stream *strm);
 

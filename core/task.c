@@ -68,8 +68,7 @@ void strm_task_push(strm_stream *strm, strm_func func, void *data) {
 
 void strm_task_push_item(strm_stream *src, strm_stream *dst, void *item) {
   (void)src;
-  if (++dst->items >= STRM_FULL_AT)
-    dst->is_crowded = true;
+  strm_hold_item_arrived(dst);
   push(dst, dst->start_func, item, STRM_TASK_ITEM);
 }
 
@@ -117,10 +116,7 @@ bool strm_task_take(strm_task *task) {
 static void finish_item(strm_stream *strm, void *item) {
   if (strm->traits & STRM_VALUES)
     strm_parcel_free(item);
-  if (--strm->items <= STRM_ROOM_AT && strm->is_crowded) {
-    strm->is_crowded = false;
-    strm_hold_wake_sources(strm);
-  }
+  strm_hold_item_left(strm);
 }
 
 void strm_task_finish(const strm_task *task) {

@@ -31,14 +31,18 @@ const void *strm_value_read(const strm_value *value) {
   return value->type->storage == STRM_BOXED ? value->as.boxed.payload : &value->as;
 }
 
+static void note_copy_on_write(const strm_type *type) {
+  strm_box_counts.copied++;
+  TRACE(COPY, .size = type->size, .text = type->name, .length = strlen(type->name));
+}
+
 void *strm_value_write(strm_value *value) {
   const strm_type *type = value->type;
   if (type->storage != STRM_BOXED)
     return &value->as;
   if (value->as.boxed.box->owners > 1) {
     strm_value shared = *value;
-    strm_box_counts.copied++;
-    TRACE(COPY, .size = type->size, .text = type->name, .length = strlen(type->name));
+    note_copy_on_write(type);
     *value = strm_value_new(type, shared.protocol, shared.as.boxed.payload);
     strm_box_drop(shared.as.boxed.box);
   }

@@ -38,11 +38,15 @@ void strm_io_poll(bool may_sleep) {
   strm_timers_fire();
 }
 
-static void *io_loop(void *unused) {
-  (void)unused;
-  TRACE(IO_THREAD);
+static void io_loop(void) {
   while (!should_stop)
     strm_io_poll(true);
+}
+
+static void *run_io_thread(void *unused) {
+  (void)unused;
+  TRACE(IO_THREAD);
+  io_loop();
   return NULL;
 }
 
@@ -56,7 +60,7 @@ bool strm_init_io_loop(void) {
   sigset_t all, before;
   sigfillset(&all);
   pthread_sigmask(SIG_SETMASK, &all, &before);
-  int cause = pthread_create(&io_thread, NULL, io_loop, NULL);
+  int cause = pthread_create(&io_thread, NULL, run_io_thread, NULL);
   pthread_sigmask(SIG_SETMASK, &before, NULL);
   if (cause == 0)
     return true;

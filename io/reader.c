@@ -21,13 +21,13 @@ static void read_again(strm_stream *strm) {
 
 /* Emits the bytes from `beg` up to `line_end`, and then pushes `cb` if it is not NULL. */
 static void emit_line(strm_stream *strm, char *line_end, strm_func cb) {
+  /* A faster engine may emit the lines after it too. */
+  if (cb != NULL && strm_read_ops.emit_many != NULL && strm_read_ops.emit_many(strm, strm->data)) {
+    strm_task_push(strm, cb, NULL);
+    return;
+  }
   strm_value line = strm_cut_line(strm->data, line_end);
   strm_emit_value(strm, &line, cb);
-}
-
-/* A faster engine may emit all the buffer's lines in one task. */
-static bool emit_many_lines(strm_stream *strm) {
-  return strm_read_ops.emit_many != NULL && strm_read_ops.emit_many(strm, strm->data);
 }
 
 /* Emits one line, and comes back for the next only after the receivers have had their turn. */
@@ -35,14 +35,10 @@ static void readline_cb(strm_stream *strm, void *unused) {
   (void)unused;
   struct fd_read_buffer *buffer = strm->data;
   char *line_end = strm_find_line_end(buffer);
-  if (line_end == NULL) {
-    if (strm_make_room(strm, buffer))
-      read_again(strm);
-  } else if (emit_many_lines(strm)) {
-    strm_task_push(strm, readline_cb, NULL);
-  } else {
+  if (line_end != NULL)
     emit_line(strm, line_end, readline_cb);
-  }
+  else if (strm_make_room(strm, buffer))
+    read_again(strm);
 }
 
 /* One read() into the free part of the buffer. Returns what read() does, and leaves `end` alone. */

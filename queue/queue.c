@@ -31,10 +31,11 @@ static struct strm_queue_entry *remove_entry(strm_queue *q) {
 }
 
 /* Numbering and tracing under the mutex puts the pushes of all threads in their true order. */
-static void number_entry(strm_queue *q, struct strm_queue_entry *entry) {
+static void add_entry(strm_queue *q, struct strm_queue_entry *entry) {
   entry->number = ++q->pushes;
   if (TRACING && q->is_traced)
     TRACE_TASK(PUSH, entry);
+  append_entry(q, entry);
 }
 
 /* Gives up the mutex, sleeps until a signal (or for no reason), and takes the mutex again. */
@@ -50,8 +51,7 @@ static void wait_for_signal(strm_queue *q) {
 
 static void put_entry(strm_queue *q, struct strm_queue_entry *entry) {
   pthread_mutex_lock(&q->mutex);
-  number_entry(q, entry);
-  append_entry(q, entry);
+  add_entry(q, entry);
   pthread_cond_signal(&q->cond);
   pthread_mutex_unlock(&q->mutex);
 }
