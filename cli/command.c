@@ -1,6 +1,7 @@
 /* The list of commands, and the parsing of one command's arguments from its table. */
 #include "cli/command.h"
 
+#include "viz/output.h"
 #include "viz/text.h"
 
 #include <argp.h>
@@ -46,6 +47,11 @@ void usage_error(const struct arguments *args, const char *format, ...) {
   fprintf(stderr, "strm %s: %s (see `strm %s --help`)\n", args->command->name,
           text_safe(safe, sizeof safe, message, strlen(message)), args->command->name);
   exit(EXIT_USAGE);
+}
+
+int finish_help(void) {
+  struct output out = {.file = stdout, .name = "standard output"};
+  return output_close(&out, 0) == 0 ? EXIT_SUCCESS : EXIT_FAILURE;
 }
 
 /* ---- Reading options ---- */
@@ -132,9 +138,13 @@ static error_t parse_option(int key, char *value, struct argp_state *state) {
       return 0;
     }
   }
+  if (key == ARGP_KEY_ARG) {
+    args->operands[args->count++] = value;
+    return 0;
+  }
   if (key == 'h') {
     print_help(args->command, state);
-    exit(EXIT_SUCCESS);
+    exit(finish_help());
   }
   /* getopt has already named a wrong option in one line; this stops argp from adding a second. */
   if (key == ARGP_KEY_INIT)
@@ -142,8 +152,8 @@ static error_t parse_option(int key, char *value, struct argp_state *state) {
   return ARGP_ERR_UNKNOWN;
 }
 
-/* Returns the index of the first operand, which argp has moved behind the options. */
-static int parse_options(struct arguments *args, int argc, char **argv) {
+/* The operands are gathered at the front of argv, over words that have been read. */
+static void parse_words(struct arguments *args, int argc, char **argv) {
   const struct command *command = args->command;
   struct argp_option options[MAX_OPTIONS + 2] = {{"help", 'h', NULL, 0, "show this help", -1}};
   for (int index = 0; command->options[index].name != NULL; index++) {
@@ -160,10 +170,10 @@ static int parse_options(struct arguments *args, int argc, char **argv) {
                       .args_doc = command->operands,
                       .doc = doc,
                       .help_filter = filter_help};
-  int first_operand;
-  if (argp_parse(&argp, argc, argv, ARGP_NO_HELP, &first_operand, args) != 0)
+  args->operands = argv + 1;
+  if (argp_parse(&argp, argc, argv, ARGP_NO_HELP | ARGP_IN_ORDER, NULL, args) != 0)
     exit(EXIT_USAGE);
-  return first_operand;
+  args->operands[args->count] = NULL;
 }
 
 /* Ends the arguments at "--", and returns how many stand before it. */
@@ -187,9 +197,7 @@ int command_run(const struct command *command, int argc, char **argv) {
   argv[0] = name;
   if (command->takes_program)
     argc = split_off_program(&args, argc, argv);
-  int first = parse_options(&args, argc, argv);
-  args.operands = argv + first;
-  args.count = argc - first;
+  parse_words(&args, argc, argv);
   if (args.count < command->least)
     usage_error(&args, "expected %s", command->operands);
   if (args.count > command->most)

@@ -68,6 +68,9 @@ void command_register(struct command *command);
     command_register(&command);                                                                    \
   }
 
+/* Ends a run that only printed help. Returns the exit status, after a message if that is not 0. */
+int finish_help(void);
+
 /* Parses the words after the command's name, which is argv[0], and runs it. */
 int command_run(const struct command *command, int argc, char **argv);
 

@@ -91,7 +91,7 @@ static int dispatch(int count, char **words) {
   if (count > 1 && !is_help(words[1]))
     return unknown_command(words[1], words[0]);
   list_commands(count > 1 ? stdout : stderr, words[0]);
-  return count > 1 ? EXIT_SUCCESS : EXIT_USAGE;
+  return count > 1 ? finish_help() : EXIT_USAGE;
 }
 
 int main(int argc, char **argv) {
@@ -101,13 +101,13 @@ int main(int argc, char **argv) {
   }
   if (strcmp(argv[1], "--version") == 0) {
     puts("strm " STRM_VERSION);
-    return EXIT_SUCCESS;
+    return finish_help();
   }
   if (!is_help(argv[1]))
     return dispatch(argc - 1, argv + 1);
   if (argc == 2) {
     list_commands(stdout, NULL);
-    return EXIT_SUCCESS;
+    return finish_help();
   }
   /* `strm help lab check` is `strm lab check --help`. */
   memmove(argv + 1, argv + 2, (size_t)(argc - 2) * sizeof *argv);

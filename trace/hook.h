@@ -15,7 +15,21 @@
 #define TRACE(name, ...)                                                                           \
   do {                                                                                             \
     if (TRACING)                                                                                   \
-      strm_trace_hook(&(struct strm_event){.kind = STRM_EV_##name, __VA_ARGS__});                  \
+      trace_send((struct strm_event){.kind = STRM_EV_##name, __VA_ARGS__});                        \
   } while (0)
+
+/* These two build the event and call the hook. Their arguments all fit in registers, so a function
+ * with a hook in it needs no stack for the event. An event with text has no task and no func. */
+void strm_trace_send(enum strm_event_kind kind, uint32_t stream, int64_t first, int64_t second,
+                     uint64_t task, void (*func)(struct strm_stream *, void *));
+void strm_trace_send_text(enum strm_event_kind kind, uint32_t stream, int64_t first, int64_t second,
+                          const char *text, size_t length);
+
+__attribute__((always_inline)) static inline void trace_send(struct strm_event e) {
+  if (e.text == NULL)
+    strm_trace_send(e.kind, e.stream, e.first, e.second, e.task, e.func);
+  else
+    strm_trace_send_text(e.kind, e.stream, e.first, e.second, e.text, e.length);
+}
 
 #endif

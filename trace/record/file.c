@@ -16,6 +16,9 @@
 #define BLOCK 16384
 #define MOST_BLOCKS 128
 
+/* These include the ones that a shell hands out, which stop at 63. */
+#define CHECKED_DESCRIPTORS 128
+
 void say_of_trace(const char *path, const char *format, ...) {
   char message[256];
   va_list arguments;
@@ -36,20 +39,23 @@ int open_above_stdio(const char *path, int flags) {
 
 /* ---- Opening ---- */
 
+/* Returns why `file` must not become a trace, given that the program has `other` open. */
+static const char *conflict_with(const struct stat *file, int other) {
+  struct stat theirs;
+  if (fstat(other, &theirs) != 0 || theirs.st_dev != file->st_dev || theirs.st_ino != file->st_ino)
+    return NULL;
+  if (other == STDIN_FILENO || (fcntl(other, F_GETFL) & O_ACCMODE) == O_RDONLY)
+    return "it is the program's own input";
+  return other <= STDERR_FILENO ? "it is the program's own output" : NULL;
+}
+
 /* Returns why the file behind `fd` must not become a trace, or NULL if it may. */
 static const char *objection_to(int fd) {
-  struct stat file, other;
-  if (fstat(fd, &file) != 0)
-    return strerror(errno);
-  for (int older = 0; older < fd; older++) {
-    if (fstat(older, &other) != 0 || other.st_dev != file.st_dev || other.st_ino != file.st_ino)
-      continue;
-    if ((fcntl(older, F_GETFL) & O_ACCMODE) == O_RDONLY || older == STDIN_FILENO)
-      return "it is the program's own input";
-    if (older <= STDERR_FILENO)
-      return "it is the program's own output";
-  }
-  return NULL;
+  struct stat file;
+  const char *objection = fstat(fd, &file) != 0 ? strerror(errno) : NULL;
+  for (int other = 0; objection == NULL && other < CHECKED_DESCRIPTORS; other++)
+    objection = conflict_with(&file, other);
+  return objection;
 }
 
 /* The lock lasts as long as the recording, which also tells a reader that it is not over. */

@@ -165,7 +165,7 @@ static inline void put_unless_zero(struct record *record, enum trace_field field
 
 static inline void put_text(struct record *record, const char *text, size_t length, int is_cut) {
   put_number(record, TRACE_HAS_TEXT, 2 * length + (size_t)is_cut);
-  memcpy(record->at, text, length);
+  memmove(record->at, text, length); /* gcc turns memcpy() into a slow `rep movs` here */
   record->at += length;
 }
 

@@ -93,9 +93,10 @@ static event_rule *const rules[EVENT_KINDS] = {
 /* An engine with no I/O thread finds a wait ready on the loop's own, and pushes just after. */
 static enum replay_cause cause_of(struct state *s, const struct trace_record *record) {
   struct thread *thread = &s->threads[record->thread];
-  int follows_ready = thread->has_found_ready;
-  thread->has_found_ready = record->kind == STRM_EV_READY;
-  if (thread->is_io || thread->has_found_ready || (follows_ready && record->kind == STRM_EV_PUSH))
+  int is_wake_up = record->kind == STRM_EV_READY ||
+                   (record->kind == STRM_EV_PUSH && thread->last_kind == STRM_EV_READY);
+  thread->last_kind = record->kind;
+  if (thread->is_io || is_wake_up)
     return REPLAY_BY_IO;
   if (record->thread != s->loop_thread)
     return REPLAY_BY_THREAD;

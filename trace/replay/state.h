@@ -13,7 +13,7 @@ struct emit {
 
 struct thread {
   int is_io;
-  int has_found_ready; /* its latest event was READY */
+  unsigned int last_kind;
   struct emit emit;
 };
 
