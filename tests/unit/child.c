@@ -1,11 +1,11 @@
 /* Running a child under limits: each way to end, and that nothing is left behind. */
 #include "variants/runner/child.h"
 
-#include <CUnit/Basic.h>
 #include <errno.h>
 #include <signal.h>
 
 #include "strm_stage.h"
+#include "tests/unit/suite.h"
 
 static strm_buffer output, errors;
 
@@ -55,15 +55,7 @@ static void test_leaves_not_even_a_daemon(void) {
 }
 
 int main(void) {
-  CU_initialize_registry();
-  CU_pSuite suite = CU_add_suite("child", NULL, NULL);
-  CU_ADD_TEST(suite, test_gives_status_and_both_outputs);
-  CU_ADD_TEST(suite, test_names_a_crash);
-  CU_ADD_TEST(suite, test_says_why_it_could_not_start);
-  CU_ADD_TEST(suite, test_stops_at_each_limit);
-  CU_ADD_TEST(suite, test_leaves_not_even_a_daemon);
-  CU_basic_run_tests();
-  unsigned failures = CU_get_number_of_failures();
-  CU_cleanup_registry();
-  return failures > 0;
+  return RUN_SUITE("child", TEST(test_gives_status_and_both_outputs), TEST(test_names_a_crash),
+                   TEST(test_says_why_it_could_not_start), TEST(test_stops_at_each_limit),
+                   TEST(test_leaves_not_even_a_daemon));
 }

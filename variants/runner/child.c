@@ -130,6 +130,14 @@ struct child_result child_run(const struct child *child) {
   return result;
 }
 
+const char *child_status(const struct child_result *result) {
+  if (result->ending == CHILD_CRASHED)
+    return "crashed";
+  if (result->ending == CHILD_OUT_OF_TIME)
+    return "hung";
+  return child_succeeded(result) ? "ok" : "failed";
+}
+
 struct child_words child_describe(const struct child *child, const struct child_result *result) {
   struct child_words words;
   char *text = words.text;

@@ -59,6 +59,9 @@ static inline bool child_succeeded(const struct child_result *result) {
   return result->ending == CHILD_EXITED && result->code == 0;
 }
 
+/* One word for scripts: "ok", "crashed", "hung" or "failed". */
+const char *child_status(const struct child_result *result);
+
 struct child_words {
   char text[96];
 };
