@@ -37,10 +37,12 @@ static bool add_input(strm_buffer *text, const struct subject *subject) {
   return true;
 }
 
-/* The engine is left out only where the user's shell would choose the same. */
+/* The engine goes unsaid if it is the default, both here and in the user's shell. */
 static void word_command(strm_buffer *before, strm_buffer *after, const struct arguments *args,
                          const struct invocation *invocation) {
-  bool names_engine = strcmp(strm_engine_name, "reference") != 0 || getenv("STRM_ENGINE") != NULL;
+  const char *usual = getenv("STRM_ENGINE");
+  bool names_engine = strcmp(strm_engine_name, "reference") != 0 ||
+                      (usual != NULL && *usual != '\0' && strcmp(usual, "reference") != 0);
   if (args->program != NULL) {
     strm_buffer_printf(before, "STRM_SEED=");
     strm_buffer_printf(after, names_engine ? " STRM_ENGINE=%s" : "", strm_engine_name);
