@@ -41,7 +41,7 @@ struct label wait_label(const struct replay_wait *wait) {
 
 /* ---- Tasks ---- */
 
-static int tell_exec(const struct replay_task *task, struct sentence *s) {
+static int tell_exec(const struct narrator *n, const struct replay_task *task, struct sentence *s) {
   const char *runs = "The loop runs {callback}.";
   s->step = task->push_step;
   switch (task->kind) {
@@ -53,6 +53,8 @@ static int tell_exec(const struct replay_task *task, struct sentence *s) {
   case STRM_TASK_READY:
     if (task->cause == REPLAY_BY_TASK)
       return say(s, runs, "It had nothing to wait for, so it was pushed at once, in {step}.");
+    if (n->has_io_thread)
+      return say(s, runs, "The I/O thread pushed it in {step}, when the stream's wait was over.");
     return say(s, runs, "What it waited for happened in {step}, and that pushed this task.");
   default:
     if (task->cause == REPLAY_BY_SETUP)
@@ -65,14 +67,14 @@ static int tell_exec(const struct replay_task *task, struct sentence *s) {
   }
 }
 
-static int tell_ready_push(const struct narrator *n, const struct replay *r, struct sentence *s) {
+static int tell_ready_push(const struct narrator *n, struct sentence *s) {
   s->step = n->ready.step;
   DETAIL(s, "%s", wait_label(&n->ready).text);
-  if (r->event.thread == n->loop_thread)
+  if (!n->has_io_thread)
     return say(s, "The wait for {detail} is over, so the loop pushes {callback} as {task}.",
-               "{stream} asked for this in {step}. This run has no I/O thread to do it.");
+               "The wait began in {step}. This run has no I/O thread.");
   return say(s, "The I/O thread ends the wait for {detail}: it pushes {callback} as {task}.",
-             "{stream} asked for this in {step}. The I/O thread runs no callback itself.");
+             "The wait began in {step}. That thread only pushes: it runs no callback.");
 }
 
 static int tell_own_push(const struct narrator *n, const struct replay *r, struct sentence *s) {
@@ -82,7 +84,7 @@ static int tell_own_push(const struct narrator *n, const struct replay *r, struc
                "Any thread may push, but only the loop's thread runs callbacks.");
   if (task->stream != NULL && task->stream->mode == REPLAY_PRODUCER && task->stream->execs == 0)
     return say(s, "{callback} is pushed as {task}.",
-               "Connecting a producer pushes its `start_func`. Nothing else would ever call it.");
+               "Connecting a producer pushes its `start_func`.");
   if (task->stream == NULL || task->pusher != task->stream)
     return say(s, "{callback} is pushed as {task}.", "");
   return say(s, "{stream} pushes {func} for itself, as {task}.",
@@ -110,7 +112,7 @@ static int tell_push(struct narrator *n, const struct replay *r, struct sentence
     return say(s, "That pushes {callback} as {task}.",
                "A close queues up behind the items, so it cannot overtake them.");
   if (task->kind == STRM_TASK_READY && task->cause != REPLAY_BY_TASK && n->ready.func != NULL)
-    return tell_ready_push(n, r, s);
+    return tell_ready_push(n, s);
   return tell_own_push(n, r, s);
 }
 
@@ -212,7 +214,7 @@ static int tell(struct narrator *n, const struct replay *r, struct sentence *s) 
   case STRM_EV_EXEC:
     n->loop_thread = e->thread;
     n->reason_to_push = NULL;
-    return tell_exec(e->task, s);
+    return tell_exec(n, e->task, s);
   case STRM_EV_PUSH:
     return tell_push(n, r, s);
   case STRM_EV_DROP:
@@ -243,6 +245,7 @@ static int tell(struct narrator *n, const struct replay *r, struct sentence *s) 
     return say(s, "epoll refuses to watch {detail}, which is not a pipe, socket or terminal.", "");
   case STRM_EV_READY:
     n->ready = e->wait != NULL ? *e->wait : (struct replay_wait){0};
+    n->has_io_thread = e->thread != n->loop_thread;
     return 0;
   case STRM_EV_DISARM:
     return say(s, "{stream} gives up its wait.", "");
@@ -291,6 +294,11 @@ struct sentence narrate_setup(void) {
                            .why = "No callback runs yet. The queue holds tasks: calls to make "
                                   "later, each for one stream.",
                            .actor = REPLAY_BY_SETUP};
+}
+
+struct sentence narrate_quiet_end(void) {
+  return (struct sentence){
+      .what = "The callback returns, and has pushed nothing.", .why = "", .actor = REPLAY_BY_TASK};
 }
 
 struct sentence narrate_omission(uint64_t count) {

@@ -29,6 +29,7 @@ struct sentence {
 /* What one sentence must remember for a later one. It begins as zeroes. */
 struct narrator {
   uint32_t loop_thread;
+  int has_io_thread;
   uint64_t asleep_since;
   const char *awakening;      /* how to tell the end of this sleep, once a push has settled that */
   struct replay_wait ready;   /* the wait whose task is about to be pushed */
@@ -41,6 +42,9 @@ int narrate_event(struct narrator *narrator, const struct replay *r, struct sent
 
 /* The sentence that sums up step 0, which has no exec. */
 struct sentence narrate_setup(void);
+
+/* For the end of a task that has given nothing else to tell. */
+struct sentence narrate_quiet_end(void);
 
 /* Stands for `count` sentences of a long step that a view leaves out. */
 struct sentence narrate_omission(uint64_t count);

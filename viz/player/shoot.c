@@ -137,6 +137,8 @@ static void take_event(struct camera *c) {
   cast_follow(c->film, c->r);
   if (e->kind == STRM_EV_WRITE)
     take_write(c);
+  if (e->kind == STRM_EV_END && c->told == 1)
+    take_moment(c, narrate_quiet_end(), "end");
   if (!narrate_event(&c->narrator, c->r, &s))
     return;
   if (!has_room_for(c, e->kind)) {

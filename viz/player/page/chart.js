@@ -17,12 +17,12 @@ function paintChart() {
     const first = Math.floor(bar * stepCount / bars);
     const depth = Math.max(...depths.slice(first, Math.floor((bar + 1) * stepCount / bars)));
     const task = width / bars >= 3 ? taskOf(run.from + first) : undefined;
-    const {strong, pale} = task && task.stream || {strong: '#66738a', pale: '#b4bfd1'};
+    pen.fillStyle = task && task.stream ? task.stream.strong : '#66738a';
     const left = Math.round(bar * width / bars), right = Math.round((bar + 1) * width / bars);
     const tall = Math.ceil((height - base) * depth / Math.max(deepest, 1));
-    pen.fillStyle = pale;
+    pen.globalAlpha = 0.55;
     pen.fillRect(left, height - base - tall, right - left - gap, tall);
-    pen.fillStyle = strong;
+    pen.globalAlpha = 1;
     pen.fillRect(left, height - base, right - left - gap, base);
   }
   byId('chart-note').textContent = `Queue depth after each step, at most ${counted(deepest)}`;

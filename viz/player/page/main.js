@@ -48,6 +48,7 @@ function drawFrame() {
     make('code', `strm play --from ${run.to < run.steps ? run.to + 1 : 0}`));
   byId('window').hidden = run.from === 0 && run.to === run.steps;
   byId('total').textContent = `of ${run.steps}`;
+  byId('flow-column').classList.toggle('many', run.streams > 4);
   if (!run.hasIoThread) byId('io-title').textContent = 'epoll';
   if (run.from > 0) byId('output-note').textContent = `since step ${run.from}`;
   stepInput.style.width = `${String(run.to).length + 2}ch`;

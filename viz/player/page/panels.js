@@ -44,12 +44,13 @@ function drawSource(scene) {
     ? [...callbackWords({func, stream}), func.file && ` · ${func.file}:${func.line}`] : []);
   if (func === funcOnShow) return;
   funcOnShow = func;
+  source.hidden = !func;
+  byId('welcome').hidden = !source.hidden;
   if (func && func.source.length > 0) {
     source.replaceChildren(...colouredLines(func));
   } else {
-    source.replaceChildren(make('p.empty', func
-      ? 'The trace has no source for this callback. Build it with -g, and run it near its source.'
-      : 'No callback has run yet.'));
+    source.replaceChildren(make('p.empty', 'The trace has no source for this callback. ',
+      'That takes a build with -g, and the source file in its place during the run.'));
   }
   source.scrollTop = 0;
   source.classList.remove('long');

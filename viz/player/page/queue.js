@@ -99,7 +99,8 @@ function drawWaits({waits, waitCount, focus}) {
     ...waits.map(wait => tinted(make('li', make('b', wait.what),
       make('span', 'then ', ...callbackWords(wait))), wait.stream)),
   ].slice(0, 2);
-  byId('waits').replaceChildren(...rows);
+  byId('waits').replaceChildren(...rows.length > 0 ? rows
+    : [make('li.none', 'no descriptor, no timer')]);
   byId('io-note').textContent = waitCount === 0 && ended.length > 0 ? 'ended a wait'
     : `waits for ${waitCount === 0 ? 'nothing' : counted(waitCount, 'thing')}`;
   byId('io-flow').classList.toggle('busy', ended.length > 0);
