@@ -157,10 +157,10 @@ static int tell_suspend(const struct replay_event *e, struct sentence *s) {
       [STRM_STYLE_CALLBACK] = "It keeps its place in its own data, and returns to the loop.",
       [STRM_STYLE_MACHINE] = "Its state machine notes which block comes next, and returns.",
       [STRM_STYLE_COROUTINE] = "Its own stack keeps its place, while the loop goes on.",
-      [STRM_STYLE_WAKER] = "Its future keeps its place, and is not polled until a waker says so.",
+      [STRM_STYLE_WAKER] = "Its future keeps its place until it is polled again.",
   };
   detail_text(s, e, "something");
-  return say(s, "{stream} suspends, and awaits: {detail}.", places[e->style]);
+  return say(s, "{stream} suspends, and awaits {detail}.", places[e->style]);
 }
 
 /* ---- Descriptors ---- */
@@ -303,7 +303,7 @@ struct sentence narrate_quiet_end(void) {
 
 struct sentence narrate_omission(uint64_t count) {
   struct sentence s = {
-      .what = "This long step goes on, with {detail}.", .why = "", .actor = REPLAY_BY_TASK};
+      .what = "The step has {detail} like these.", .why = "", .actor = REPLAY_BY_TASK};
   DETAIL(&s, "%s more event%s", count_label(count).text, count == 1 ? "" : "s");
   return s;
 }

@@ -118,25 +118,11 @@ void cast_follow(struct film *film, const struct replay *r) {
 
 /* ---- Callbacks ---- */
 
-/* Source keeps its tabs, and loses the return of a CRLF. */
-static json_t *source_line(const char *line, size_t length) {
-  char safe[TEXT_ROOM(TRACE_TEXT_BYTES)], *to = safe;
-  const char *end = line + (length < TRACE_TEXT_BYTES ? length : TRACE_TEXT_BYTES);
-  if (end > line && end[-1] == '\r')
-    end--;
-  for (const char *tab; (tab = memchr(line, '\t', (size_t)(end - line))) != NULL; line = tab + 1) {
-    size_t part = (size_t)(tab - line);
-    to = stpcpy(strchr(text_safe(to, TEXT_ROOM(part), line, part), '\0'), "\t");
-  }
-  text_safe(to, TEXT_ROOM((size_t)(end - line)), line, (size_t)(end - line));
-  return json_string(safe);
-}
-
 static json_t *source_lines(const char *source) {
   json_t *lines = json_array();
   while (source != NULL && *source != '\0') {
     size_t length = strcspn(source, "\n");
-    json_array_append_new(lines, source_line(source, length));
+    json_array_append_new(lines, film_line(source, length, ""));
     source += length + (source[length] == '\n');
   }
   return lines;

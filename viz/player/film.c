@@ -4,6 +4,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "viz/text.h"
+
 #define COMPACT (JSON_COMPACT | JSON_ENCODE_ANY)
 
 struct film film_new(void) {
@@ -69,4 +71,17 @@ void film_set(struct film *film, json_t *track, json_t *value) {
     append(film, track, json_integer((json_int_t)film->moments));
     append(film, track, value);
   }
+}
+
+json_t *film_line(const char *line, size_t length, const char *ending) {
+  char safe[TEXT_ROOM(TRACE_TEXT_BYTES)], *to = safe;
+  const char *end = line + (length < TRACE_TEXT_BYTES ? length : TRACE_TEXT_BYTES);
+  if (end > line && end[-1] == '\r')
+    end--;
+  for (const char *tab; (tab = memchr(line, '\t', (size_t)(end - line))) != NULL; line = tab + 1) {
+    size_t part = (size_t)(tab - line);
+    to = stpcpy(strchr(text_safe(to, TEXT_ROOM(part), line, part), '\0'), "\t");
+  }
+  text_safe(to, TEXT_ROOM((size_t)(end - line)), line, (size_t)(end - line));
+  return json_sprintf("%s%s", safe, ending);
 }

@@ -35,4 +35,8 @@ json_int_t film_text(struct film *film, const char *text);
  * This gives it a value from the next moment on. */
 void film_set(struct film *film, json_t *track, json_t *value);
 
+/* A line of source or output as a safe string, with `ending` after it. Tabs stay as they are, and
+ * the return of a CRLF goes. */
+json_t *film_line(const char *line, size_t length, const char *ending);
+
 #endif

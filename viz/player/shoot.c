@@ -9,9 +9,14 @@
 
 enum {
   MOST_BYTES = 4500000, /* no step begins after this, which keeps a page under 5 MB */
-  MOST_SENTENCES = 24,  /* of one step; twice as many for those that must not be missed */
-  MOST_WRITES = 100,    /* of one step */
-  MOST_WAITS = 6,
+  /* A long step is cut short, at so many sentences: in all, of one pattern, and of one pattern
+   * about one stream. The first of each pattern is always told. */
+  MOST_SENTENCES = 24,
+  MOST_ALIKE = 12,
+  MOST_REPEATS = 3,
+  MOST_WRITES = 100, /* of one step */
+  MOST_WAITS = 2,
+  ROOM_FOR_SENTENCES = 80, /* more than MOST_SENTENCES and one of each pattern */
 };
 
 struct camera {
@@ -20,6 +25,10 @@ struct camera {
   struct narrator narrator;
   json_t *queue, *held, *waits, *loop, *callee; /* tracks */
   uint64_t told, untold, writes;                /* in this step */
+  struct {
+    const char *what;
+    const struct replay_stream *stream;
+  } said[ROOM_FOR_SENTENCES];
 };
 
 static json_t *new_track(struct film *film, const char *name) {
@@ -91,13 +100,21 @@ static void take_moment(struct camera *c, struct sentence s, const char *kind) {
   take_state(c);
   film_append(c->film, "moments", encode(c->film, &s, kind));
   c->film->moments++;
-  c->told++;
+  if (c->told < ROOM_FOR_SENTENCES) {
+    c->said[c->told].what = s.what;
+    c->said[c->told++].stream = s.stream;
+  }
 }
 
-static int has_room_for(const struct camera *c, enum strm_event_kind kind) {
-  int is_vital = kind == STRM_EV_FAIL || kind == STRM_EV_SLEEP || kind == STRM_EV_WAKE ||
-                 kind == STRM_EV_LOOP_START || kind == STRM_EV_LOOP_END;
-  return c->told < (is_vital ? 2 * MOST_SENTENCES : MOST_SENTENCES);
+static int is_worth_telling(const struct camera *c, const struct sentence *s) {
+  int alike = 0, repeats = 0;
+  for (uint64_t i = 0; i < c->told; i++) {
+    alike += c->said[i].what == s->what;
+    repeats += c->said[i].what == s->what && c->said[i].stream == s->stream;
+  }
+  if (alike == 0)
+    return c->told < ROOM_FOR_SENTENCES;
+  return c->told < MOST_SENTENCES && alike < MOST_ALIKE && repeats < MOST_REPEATS;
 }
 
 /* ---- Output ---- */
@@ -108,12 +125,9 @@ static void take_output(struct camera *c, const char *text, size_t length, int i
   while (length > 0 || is_cut) {
     const char *newline = memchr(text, '\n', length);
     size_t part = newline != NULL ? (size_t)(newline - text) : length;
-    char safe[TEXT_ROOM(TRACE_WRITE_BYTES) + sizeof "…"];
-    text_safe(safe, TEXT_ROOM(TRACE_WRITE_BYTES), text, part);
-    if (newline == NULL && is_cut)
-      memcpy(strchr(safe, '\0'), "…", sizeof "…");
+    json_t *line = film_line(text, part, newline == NULL && is_cut ? "…" : "");
     film_append(c->film, "output",
-                json_pack("[I,I,s,i]", (json_int_t)c->film->moments, stream, safe,
+                json_pack("[I,I,o,i]", (json_int_t)c->film->moments, stream, line,
                           newline != NULL || is_cut));
     if (newline == NULL)
       return;
@@ -141,7 +155,7 @@ static void take_event(struct camera *c) {
     take_moment(c, narrate_quiet_end(), "end");
   if (!narrate_event(&c->narrator, c->r, &s))
     return;
-  if (!has_room_for(c, e->kind)) {
+  if (!is_worth_telling(c, &s)) {
     c->untold++;
     return;
   }

@@ -17,9 +17,9 @@ function paintChart() {
     const first = Math.floor(bar * stepCount / bars);
     const depth = Math.max(...depths.slice(first, Math.floor((bar + 1) * stepCount / bars)));
     const task = width / bars >= 3 ? taskOf(run.from + first) : undefined;
-    pen.fillStyle = task && task.stream ? task.stream.strong : '#66738a';
+    pen.fillStyle = task && task.stream ? task.stream.strong : '#2450b8';
     const left = Math.round(bar * width / bars), right = Math.round((bar + 1) * width / bars);
-    const tall = Math.ceil((height - base) * depth / Math.max(deepest, 1));
+    const tall = Math.ceil(0.9 * (height - base) * depth / Math.max(deepest, 1));
     pen.globalAlpha = 0.55;
     pen.fillRect(left, height - base - tall, right - left - gap, tall);
     pen.globalAlpha = 1;
@@ -28,10 +28,10 @@ function paintChart() {
   byId('chart-note').textContent = `Queue depth after each step, at most ${counted(deepest)}`;
 }
 
-/** @param {number} step */
-function pointChartAt(step) {
-  const chart = byId('chart');
-  chart.style.setProperty('--at', `${100 * (step - run.from + 0.5) / stepCount}%`);
+/** @param {Place} place at its first moment, a step's bar is still to come */
+function pointChartAt({step, moment}) {
+  const chart = byId('chart'), within = moment === 0 ? 0 : 0.5;
+  chart.style.setProperty('--at', `${100 * (step - run.from + within) / stepCount}%`);
   chart.setAttribute('aria-valuemin', String(run.from));
   chart.setAttribute('aria-valuemax', String(run.to));
   chart.setAttribute('aria-valuenow', String(step));

@@ -1,31 +1,38 @@
 /* Lays a pipeline out from left to right, in em. One too wide is folded like lines of text. */
-/* exported layOut */
+/* exported SHAPES, layOut */
 
 /**
  * A place in the grid: a stream, or a lane that lets an edge pass through a column.
  * @typedef {{stream?: Stream, next: Cell[], column: number, row: number, band: number,
  *   x: number, y: number, width: number}} Cell
- * @typedef {{edge: Edge, path: string, tip: string, x: number, y: number}} Route
- *   `tip` is where the path ends, and its label goes at x and y
- * @typedef {{cells: Cell[], routes: Route[], width: number, height: number, scale: number}} Layout
+ * @typedef {{edge: Edge, path: string, tip: string, x: number, y: number, leadsBack: boolean}}
+ *   Route `tip` is where the path ends, and its label goes at x and y
+ * @typedef {{cells: Cell[], routes: Route[], width: number, height: number, scale: number,
+ *   shape: Shape}} Layout
+ * @typedef {{name: string, height: number, widthFor: (letters: number) => number}} Shape of a node
  */
 
-const NODE_HEIGHT = 3.9;
-const ROW_PITCH = NODE_HEIGHT + 0.7;
-const COLUMN_GAP = 3.2;
+const LETTER = 0.61;
+const ROW_GAP = 0.6;
+const COLUMN_GAP = 3.5;
 const GUTTER = 1.3; /* under each band, for edges that lead back to the left */
 const MARGIN = 0.5;
 const MOST_BANDS = 5;
 
+/** @type {Record<string, Shape>} A long name takes two lines; a flat node is all one line. */
+const SHAPES = {
+  short: {name: 'short', height: 3.3, widthFor: letters => Math.max(7.2, 1.5 + LETTER * letters)},
+  tall: {
+    name: 'tall', height: 4.2,
+    widthFor: letters =>
+      Math.max(7.2, 1.5 + LETTER * (letters <= 14 ? letters : Math.min(23, letters / 2 + 6))),
+  },
+  flat: {name: 'flat', height: 1.7, widthFor: letters => 7 + LETTER * Math.min(letters, 18)},
+};
+
 /** @type {(stream?: Stream, column?: number) => Cell} */
 const newCell = (stream, column = 0) =>
   ({stream, next: [], column, row: -1, band: 0, x: 0, y: 0, width: 0});
-
-/** @param {Stream | undefined} stream a long name takes two lines */
-function widthFor(stream) {
-  const letters = stream ? stream.name.length : 0;
-  return Math.max(7.4, 1.5 + 0.61 * (letters <= 16 ? letters : Math.min(22, letters / 2 + 4)));
-}
 
 /**
  * Puts each stream to the right of its sources, except where an edge closes a cycle.
@@ -91,26 +98,28 @@ function assignRows(columns) {
  * @param {Cell[][]} columns
  * @param {number} perBand
  * @param {boolean} hasCycle
+ * @param {Shape} shape
  */
-function fold(columns, perBand, hasCycle) {
+function fold(columns, perBand, hasCycle, shape) {
   const hasDetours = hasCycle || perBand < columns.length;
-  const margin = MARGIN + (hasDetours ? COLUMN_GAP / 2 : 0);
-  const gutters = [];
+  const margin = MARGIN + (hasDetours ? 1 : 0);
+  const gutters = [], pitch = shape.height + ROW_GAP;
   let width = 0, top = MARGIN;
   for (let first = 0; first < columns.length; first += perBand) {
     const band = columns.slice(first, first + perBand);
     const rows = band.flat().map(cell => cell.row), topRow = Math.min(...rows);
     let x = margin;
     for (const column of band) {
-      const widest = Math.max(...column.map(cell => widthFor(cell.stream)));
+      const widest =
+        shape.widthFor(Math.max(...column.map(({stream}) => stream ? stream.name.length : 0)));
       for (const cell of column) {
-        const y = top + (cell.row - topRow) * ROW_PITCH + NODE_HEIGHT / 2;
+        const y = top + (cell.row - topRow) * pitch + shape.height / 2;
         Object.assign(cell, {x, y, width: widest, band: gutters.length});
       }
       x += widest + COLUMN_GAP;
     }
     width = Math.max(width, x - COLUMN_GAP + margin);
-    top += (Math.max(...rows) - topRow) * ROW_PITCH + NODE_HEIGHT;
+    top += (Math.max(...rows) - topRow) * pitch + shape.height;
     gutters.push(top + GUTTER * 0.7);
     if (hasCycle || first + perBand < columns.length) top += GUTTER * 1.4;
   }
@@ -133,10 +142,10 @@ function hop(from, to, gutters) {
     };
   }
   const y = gutters[Math.min(from.band, to.band)];
+  const down = y > from.y ? 0.3 : -0.3, up = to.y > y ? 0.3 : -0.3;
   return {
-    path: `L${start},${from.y} C${start + bend},${from.y} ${start + bend},${y} ${start},${y} ` +
-      `H${end - 0.4} C${end - bend},${y} ${end - bend},${to.y} ${end - 0.4},${to.y} ` +
-      `H${end}`,
+    path: `L${start},${from.y} h.3 q.3,0 .3,${down} V${y - down} q0,${down} -.3,${down} ` +
+      `H${end - 0.6} q-.3,0 -.3,${up} V${to.y - up} q0,${up} .3,${up} H${end}`,
     x: (start + end) / 2, y,
   };
 }
@@ -151,16 +160,18 @@ function route(edge, chain, gutters) {
   const hops = chain.slice(1).map((cell, i) => hop(chain[i], cell, gutters));
   const from = chain[0], to = chain[chain.length - 1];
   const path = `M${from.x + from.width},${from.y} ${hops.map(one => one.path).join(' ')}`;
-  return {edge, path, tip: `${to.x - 0.1},${to.y}`, x: hops[0].x, y: hops[0].y};
+  const {x, y} = hops[0];
+  return {edge, path, tip: `${to.x - 0.1},${to.y}`, x, y, leadsBack: to.column <= from.column};
 }
 
 /**
  * @param {Stream[]} shown at least one
  * @param {Edge[]} links edges between them
  * @param {{width: number, height: number}} room in rem
+ * @param {Shape} shape
  * @returns {Layout} whose `scale` makes it fit
  */
-function layOut(shown, links, room) {
+function layOut(shown, links, room, shape) {
   const cells = shown.map(stream => newCell(stream));
   const chains = links.map(({from, to}) => [cells[shown.indexOf(from)], cells[shown.indexOf(to)]]);
   assignColumns(cells, chains);
@@ -175,11 +186,11 @@ function layOut(shown, links, room) {
   let best = {perBand: 0, scale: 0};
   for (let bands = 1; bands <= MOST_BANDS; bands++) {
     const perBand = Math.ceil(columns.length / bands);
-    const {width, height} = fold(columns, perBand, hasCycle);
-    const scale = Math.min(room.width / width, room.height / height, 1.3);
+    const {width, height} = fold(columns, perBand, hasCycle, shape);
+    const scale = Math.min(room.width / width, room.height / height, 1.35);
     if (scale > best.scale * 1.15 || bands === 1) best = {perBand, scale};
   }
-  const {width, height, gutters} = fold(columns, best.perBand, hasCycle);
+  const {width, height, gutters} = fold(columns, best.perBand, hasCycle, shape);
   const routes = links.map((edge, i) => route(edge, chains[i], gutters));
-  return {cells, routes, width, height, scale: best.scale};
+  return {cells, routes, width, height, scale: best.scale, shape};
 }

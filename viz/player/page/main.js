@@ -32,7 +32,7 @@ function draw() {
   drawQuestion(question);
   drawSource(scene);
   fitStory();
-  pointChartAt(here.step);
+  pointChartAt(here);
   stepInput.value = String(here.step);
   byId('cause').toggleAttribute('disabled', here.step === 0);
 }

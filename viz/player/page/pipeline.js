@@ -3,7 +3,7 @@
 
 const MOST_NODES = 32;
 const MOST_NEIGHBOURS = 2;
-const LEAST_SCALE = 0.66;
+const LEAST_SCALE = 0.68;
 
 const streamsInOrder = [...streams].sort((a, b) => a.id - b.id);
 
@@ -34,6 +34,19 @@ function neighboursOf(part) {
 }
 
 /**
+ * Flat nodes are plainer, so they serve only where the others would be too small.
+ * @param {Stream[]} shown
+ * @param {Edge[]} links
+ */
+function bestLayout(shown, links) {
+  const {clientWidth, clientHeight} = byId('pipeline'), rem = remInPixels();
+  const room = {width: clientWidth / rem, height: clientHeight / rem};
+  const shape = shown.some(({name}) => name.length > 16) ? SHAPES.tall : SHAPES.short;
+  const usual = layOut(shown, links, room, shape);
+  return usual.scale >= LEAST_SCALE ? usual : layOut(shown, links, room, SHAPES.flat);
+}
+
+/**
  * @param {number} start
  * @param {number} end
  */
@@ -45,8 +58,7 @@ function layOutRange(start, end) {
     const shown = new Set([...part, ...neighboursOf(part)].sort((a, b) => a.id - b.id));
     const links = [...shown].flatMap(stream =>
       (edgesAt.get(stream) || []).filter(({from, to}) => from === stream && shown.has(to)));
-    const {clientWidth, clientHeight} = byId('pipeline'), rem = remInPixels();
-    layout = layOut([...shown], links, {width: clientWidth / rem, height: clientHeight / rem});
+    layout = bestLayout([...shown], links);
     layouts.set(key, layout);
   }
   return layout;
@@ -100,10 +112,11 @@ function activityOf(stream, {running, callee, focus, place}) {
 
 /**
  * @param {Cell} cell
+ * @param {Shape} shape
  * @param {Stream} stream
  * @param {Scene} scene
  */
-function drawNode({x, y, width}, stream, scene) {
+function drawNode({x, y, width}, {height}, stream, scene) {
   const state = stateOf(stream, scene.now), queued = queuedFor(stream, scene.now);
   const activity = activityOf(stream, scene);
   const caption = state !== 'open' && state !== 'unborn' ? state
@@ -112,7 +125,7 @@ function drawNode({x, y, width}, stream, scene) {
   if (activity) node.append(make('div.tag', activity));
   Object.assign(node.dataset, {stream: stream.id, state, role: stream.role, activity});
   node.title = `${stream.name} (${stream.role})`;
-  sized(node, {left: x, top: y - NODE_HEIGHT / 2, width, height: NODE_HEIGHT});
+  sized(node, {left: x, top: y - height / 2, width, height});
   return tinted(node, stream);
 }
 
@@ -126,9 +139,9 @@ function briefly(count) {
  * @param {Route} route
  * @param {Scene} scene
  * @param {SVGElement} svg
- * @returns {HTMLElement[]} its label, if it has carried anything
+ * @returns {HTMLElement[]} its label; edges that lead back share a lane, so only a busy one has it
  */
-function drawEdge({edge, path, tip, x, y}, {now, focus}, svg) {
+function drawEdge({edge, path, tip, x, y, leadsBack}, {now, focus}, svg) {
   const items = itemsOn(edge, now);
   if (items < 0) return [];
   const isBusy = focus.some(m => m.peer === edge.from && m.stream === edge.to &&
@@ -136,8 +149,8 @@ function drawEdge({edge, path, tip, x, y}, {now, focus}, svg) {
   const group = tinted(makeSvg('g', {class: isBusy ? 'edge busy' : 'edge'}), edge.from);
   group.append(makeSvg('path', {d: path}),
     makeSvg('path', {class: 'head', d: `M${tip} l-.55,-.3 v.6 z`}));
-  svg.append(group);
-  if (items === 0) return [];
+  svg[isBusy ? 'append' : 'prepend'](group);
+  if (items === 0 || (leadsBack && !isBusy)) return [];
   const label = make(isBusy ? 'div.count.busy' : 'div.count', make('span', briefly(items)));
   label.title = `${counted(items, 'item')} so far`;
   return [tinted(sized(label, {left: x, top: y}), edge.from)];
@@ -150,12 +163,14 @@ function drawPipeline(scene) {
     return;
   }
   const subject = [...scene.focus, ...scene.moments].find(moment => moment.stream);
-  const {cells, routes, width, height, scale} =
+  const {cells, routes, width, height, scale, shape} =
     legibleLayout(subject && subject.stream || streamsInOrder[0]);
   const svg = makeSvg('svg', {viewBox: `0 0 ${width} ${height}`});
   const labels = routes.flatMap(one => drawEdge(one, scene, svg));
-  const nodes = cells.flatMap(cell => cell.stream ? [drawNode(cell, cell.stream, scene)] : []);
-  const drawing = sized(make('div.drawing', svg, ...labels, ...nodes), {width, height});
+  const nodes =
+    cells.flatMap(cell => cell.stream ? [drawNode(cell, shape, cell.stream, scene)] : []);
+  const drawing =
+    sized(make(`div.drawing.${shape.name}`, svg, ...labels, ...nodes), {width, height});
   drawing.style.fontSize = `${scale}rem`;
   byId('pipeline').replaceChildren(drawing);
   byId('pipeline-note').textContent = nodes.length < run.streams

@@ -40,14 +40,12 @@ function askWhatRuns(step) {
 
 /**
  * @param {number} step
- * @returns {Question | undefined} none if the film lacks the part of the step that would tell
+ * @returns {Question | undefined} none if the trace ends too soon to tell
  */
 function askWhatIsPushed(step) {
   const moments = momentsOf(step);
   const pushed = moments.filter(m => m.kind === 'push' && m.actor === 'task').map(m => m.task);
-  if (pushed.length === 0 && moments.some(m => m.kind === 'omission' || m.kind === 'cut')) {
-    return undefined;
-  }
+  if (pushed.length === 0 && moments.some(m => m.kind === 'cut')) return undefined;
   const choices = choicesAmong([pushed[0], undefined, ...pushed, ...tasksNear(step)]);
   return {text: 'What does it push first?', choices, answer: pushed[0], about: 'push', step};
 }

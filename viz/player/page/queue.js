@@ -74,20 +74,25 @@ function drawQueue(scene) {
 
 /** @param {Scene} scene */
 function drawHeld({held}) {
-  const chips = held.front.slice(0, 2).map(task => taskLink(task, 'a.chip', task.func.name));
-  byId('held').replaceChildren(...held.count > 0
-    ? [`${counted(held.count, 'task')} held aside `, ...chips] : []);
+  byId('held').replaceChildren(...held.front.slice(0, 1).map(task =>
+    taskLink(task, 'a.chip', `${counted(held.count)} held aside`)));
+}
+
+/** @param {Scene} scene what became of the loop after the task, if that is worth a word */
+function sequelOf({loop, focus}) {
+  if (loop === 'running') return focus.some(m => m.kind === 'cut') ? 'and the trace ends' : '';
+  if (loop === 'ended') return 'and then ended';
+  if (loop === 'asleep') return 'and then fell asleep';
+  return focus.some(m => m.kind === 'wake') ? 'then slept, and woke' : '';
 }
 
 /** @param {Scene} scene */
 function drawLoop(scene) {
-  const {running, loop, place, focus} = scene;
-  const isPast = running && place.moment === undefined;
-  const sequel = loop === 'ended' ? ', then ended'
-    : focus.some(m => m.kind === 'sleep') ? ', then slept' : '';
-  byId('loop-note').textContent = isPast ? `ran this${sequel}` : running ? 'runs this' : '';
+  const {running, loop, place} = scene;
+  byId('loop-note').textContent = !running ? '' : place.moment === undefined ? 'ran' : 'runs';
   byId('loop').dataset.state = loop;
-  byId('loop').replaceChildren(running ? drawCard(running, scene) : make('p.state', loop));
+  byId('loop').replaceChildren(...running
+    ? [drawCard(running, scene), make('span.sequel', sequelOf(scene))] : [make('p.state', loop)]);
 }
 
 /** @param {Scene} scene */
