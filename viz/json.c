@@ -5,9 +5,10 @@
 
 #include <unistr.h>
 
-static void put(FILE *file, const char *string) {
-  for (; *string != '\0'; string++)
-    putc_unlocked(*string, file);
+#define LONGEST_KEY 32
+
+static int is_plain(char c) {
+  return c >= ' ' && c <= '~' && c != '"' && c != '\\' && c != '<';
 }
 
 /* Writes a character that may need an escape, and returns how many bytes it took. */
@@ -31,34 +32,43 @@ static size_t put_character(FILE *file, const uint8_t *bytes, size_t length) {
 void json_put_string(FILE *file, const char *bytes, size_t length) {
   putc_unlocked('"', file);
   for (size_t at = 0; at < length;) {
-    char c = bytes[at];
-    if (c >= ' ' && c <= '~' && c != '"' && c != '\\' && c != '<') {
-      putc_unlocked(c, file);
+    size_t start = at;
+    while (at < length && is_plain(bytes[at]))
       at++;
-    } else {
+    fwrite_unlocked(bytes + start, 1, at - start, file);
+    if (at < length)
       at += put_character(file, (const uint8_t *)bytes + at, length - at);
-    }
   }
   putc_unlocked('"', file);
 }
 
+/* Writes `,"key":` so that it ends at `end`, and returns where it begins. */
+static char *prepend_key(char *end, const char *key) {
+  size_t length = strnlen(key, LONGEST_KEY);
+  *--end = ':';
+  *--end = '"';
+  end = memcpy(end - length, key, length);
+  *--end = '"';
+  *--end = ',';
+  return end;
+}
+
 void json_put_key(FILE *file, const char *key) {
-  put(file, ",\"");
-  put(file, key);
-  put(file, "\":");
+  char text[LONGEST_KEY + 4], *end = text + sizeof text, *start = prepend_key(end, key);
+  fwrite_unlocked(start, 1, (size_t)(end - start), file);
 }
 
 void json_put_number_member(FILE *file, const char *key, int64_t number) {
-  char digits[24], *first = digits + sizeof digits - 1;
+  char text[LONGEST_KEY + 4 + sizeof "-9223372036854775808"], *end = text + sizeof text;
+  char *start = end;
   uint64_t size = number < 0 ? -(uint64_t)number : (uint64_t)number;
-  *first = '\0';
   do
-    *--first = (char)('0' + size % 10);
+    *--start = (char)('0' + size % 10);
   while ((size /= 10) > 0);
   if (number < 0)
-    *--first = '-';
-  json_put_key(file, key);
-  put(file, first);
+    *--start = '-';
+  start = prepend_key(start, key);
+  fwrite_unlocked(start, 1, (size_t)(end - start), file);
 }
 
 void json_put_string_member(FILE *file, const char *key, const char *string) {
@@ -66,5 +76,5 @@ void json_put_string_member(FILE *file, const char *key, const char *string) {
   if (string != NULL)
     json_put_string(file, string, strlen(string));
   else
-    put(file, "null");
+    fputs_unlocked("null", file);
 }

@@ -9,7 +9,7 @@
  * is `<`: the result is safe on a terminal and inside <script>. */
 void json_put_string(FILE *file, const char *bytes, size_t length);
 
-/* Each of these writes `,"key":value`. A NULL string is null. */
+/* Each of these writes `,"key":value`. A key is a short plain word. A NULL string is null. */
 void json_put_number_member(FILE *file, const char *key, int64_t number);
 void json_put_string_member(FILE *file, const char *key, const char *string);
 

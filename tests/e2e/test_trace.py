@@ -114,13 +114,21 @@ def test_item_text_can_be_left_out(trace):
         assert (b"HUNTER2" in trace.read_bytes()) == is_kept
 
 
+def test_a_failure_that_quotes_an_item_is_left_out_too(trace):
+    for setting, cause in (("1", "cannot use hunter2"), ("0", "(cause not recorded)")):
+        record(PLAIN, trace, TRACED, "fail", input=b"hunter2", env={"STRM_TRACE_ITEMS": setting},
+               status=1)
+        assert [e["text"] for e in of_kind(PLAIN.events(trace), "fail")] == [cause]
+    assert b"hunter2" not in trace.read_bytes()
+
+
 def test_other_threads_push_in_true_order(threaded, trace):
     record(threaded, trace, TRACED, "threads")
     events = PLAIN.events(trace)
-    if threaded.engine == "reference":
-        assert_true_order(events)
+    assert_true_order(events)
     posts = [e for e in of_kind(events, "push") if e["func"] == "count_post"]
-    assert collections.Counter(e["thread"] for e in posts).most_common()[-1][1] == 3000
+    if threaded.engine == "reference":
+        assert list(collections.Counter(e["thread"] for e in posts).values()) == [3000] * 4
     assert len(posts) == 12000 and {e["cause"] for e in posts} == {"thread"}
 
 
@@ -318,6 +326,13 @@ def test_a_forked_child_leaves_the_trace_alone(trace):
 def test_keeps_clear_of_closed_standard_descriptors(trace):
     record(PLAIN, trace, TRACED, "no-stdio")
     assert of_kind(PLAIN.events(trace), "exec")[0]["func"] == "take_turn"
+
+
+def test_never_writes_to_a_file_that_took_its_descriptor(trace, tmp_path):
+    (tmp_path / "own").write_bytes(b"precious\n")
+    assert "recording stops" in the_one_line(record(PLAIN, trace, TRACED, "tidy", tmp_path / "own"))
+    assert (tmp_path / "own").read_bytes() == b"precious\n"
+    assert PLAIN.events(trace)[-1]["ev"] == "partial"
 
 
 def test_a_trace_outlives_its_program(tmp_path):

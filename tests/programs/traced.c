@@ -77,6 +77,24 @@ static int run_exit(void) {
   return run_turns();
 }
 
+static void fail_on(strm_stream *strm, void *item) {
+  strm_fail(strm, "cannot use %s", (char *)item);
+  free(item);
+}
+
+static int run_failing(void) {
+  strm_connect(strm_readio(0), strm_alloc_stream(strm_task_cons, fail_on, NULL, NULL));
+  return strm_loop();
+}
+
+/* As a daemon may, it closes descriptors that it does not know, and one number is used again. */
+static int run_tidy(void) {
+  strm_alloc_stream(strm_task_cons, ignore, NULL, NULL);
+  closefrom(3);
+  turns_left = 20000;
+  return open(argument, O_RDWR) == 3 && run_turns();
+}
+
 static int run_twice(void) {
   int result = run_turns();
   turns_left = 3;
@@ -206,6 +224,8 @@ static const struct {
     {"no-stdio", run_without_stdio},
     {"start", run_started_by_call},
     {"crowded", run_crowded},
+    {"fail", run_failing},
+    {"tidy", run_tidy},
 };
 
 int main(int argc, char **argv) {

@@ -39,29 +39,32 @@ int open_above_stdio(const char *path, int flags) {
 
 /* ---- Opening ---- */
 
-/* Returns why `file` must not become a trace, given that the program has `other` open. */
-static const char *conflict_with(const struct stat *file, int other) {
-  struct stat theirs;
-  if (fstat(other, &theirs) != 0 || theirs.st_dev != file->st_dev || theirs.st_ino != file->st_ino)
-    return NULL;
-  if (other == STDIN_FILENO || (fcntl(other, F_GETFL) & O_ACCMODE) == O_RDONLY)
-    return "it is the program's own input";
-  return other <= STDERR_FILENO ? "it is the program's own output" : NULL;
+/* Also asked of our own descriptor, since a program may close that and use its number again. */
+static int leads_to_trace(const struct trace_file *file, int fd) {
+  struct stat found;
+  return fstat(fd, &found) == 0 && found.st_dev == file->identity.st_dev &&
+         found.st_ino == file->identity.st_ino;
 }
 
-/* Returns why the file behind `fd` must not become a trace, or NULL if it may. */
-static const char *objection_to(int fd) {
-  struct stat file;
-  const char *objection = fstat(fd, &file) != 0 ? strerror(errno) : NULL;
-  for (int other = 0; objection == NULL && other < CHECKED_DESCRIPTORS; other++)
-    objection = conflict_with(&file, other);
-  return objection;
+/* Returns why the file must not become a trace, or NULL if it may. */
+static const char *objection_to(struct trace_file *file) {
+  if (fstat(file->fd, &file->identity) != 0)
+    return strerror(errno);
+  for (int fd = 0; fd < CHECKED_DESCRIPTORS; fd++) {
+    if (!leads_to_trace(file, fd))
+      continue;
+    if (fd == STDIN_FILENO || (fcntl(fd, F_GETFL) & O_ACCMODE) == O_RDONLY)
+      return "it is the program's own input";
+    if (fd <= STDERR_FILENO)
+      return "it is the program's own output";
+  }
+  return NULL;
 }
 
 /* The lock lasts as long as the recording, which also tells a reader that it is not over. */
 static enum file_result claim(struct trace_file *file) {
   struct flock whole = {.l_type = F_WRLCK, .l_whence = SEEK_SET};
-  const char *objection = objection_to(file->fd);
+  const char *objection = objection_to(file);
   if (objection == NULL && fcntl(file->fd, F_OFD_SETLK, &whole) != 0 && errno == EAGAIN) {
     say_of_trace(file->path, "another process is recording to it, so %s is not recorded",
                  program_invocation_short_name);
@@ -176,6 +179,10 @@ enum trace_state file_grow(struct trace_file *file, size_t bytes) {
                  file->limit);
     return TRACE_AT_LIMIT;
   }
+  if (!leads_to_trace(file, file->fd)) {
+    say_of_trace(file->path, "the program closed its descriptor; recording stops here");
+    return TRACE_DISK_FULL;
+  }
   if (reserve(file, used_size(file) + bytes) != 0 || move_window(file) != 0) {
     say_of_trace(file->path, "%s; recording stops here", strerror(errno));
     return TRACE_DISK_FULL;
@@ -188,7 +195,8 @@ enum trace_state file_grow(struct trace_file *file, size_t bytes) {
 void file_abandon(struct trace_file *file) {
   unmap_window(file);
   munmap(file->header, sizeof *file->header);
-  close(file->fd);
+  if (leads_to_trace(file, file->fd))
+    close(file->fd);
   *file = (struct trace_file){.fd = -1};
 }
 
@@ -198,7 +206,7 @@ void file_close(struct trace_file *file, enum trace_state state) {
   sum_up_to(file, used_size(file));
   file->header->checksum = trace_checksum(file->sum, sealed);
   __atomic_store_n(&file->header->state, state, __ATOMIC_RELEASE);
-  if (ftruncate(file->fd, (off_t)used_size(file)) != 0)
+  if (leads_to_trace(file, file->fd) && ftruncate(file->fd, (off_t)used_size(file)) != 0)
     say_of_trace(file->path, "cannot give back its unused space: %s", strerror(errno));
   file_abandon(file);
 }

@@ -5,6 +5,8 @@
 
 #include "trace/format.h"
 
+#include <sys/stat.h>
+
 struct trace_file {
   uint8_t *at, *end; /* the free part of the window */
   struct trace_header *header;
@@ -14,6 +16,7 @@ struct trace_file {
   uint64_t summed;
   const char *path;
   int fd;
+  struct stat identity; /* of the file that `fd` was opened on */
 };
 
 enum file_result {

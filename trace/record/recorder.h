@@ -17,11 +17,16 @@ void printer_start(struct record_settings settings);
 
 /* How many bytes of its text an event keeps; -1 for no text at all. */
 static inline long text_allowance(enum strm_event_kind kind, int has_items) {
-  if (kind != STRM_EV_EMIT && kind != STRM_EV_WRITE)
+  switch (kind) {
+  case STRM_EV_EMIT:
+    return has_items ? TRACE_ITEM_BYTES : -1;
+  case STRM_EV_WRITE:
+    return has_items ? TRACE_WRITE_BYTES : -1;
+  case STRM_EV_FAIL: /* a cause may quote the item */
+    return has_items ? TRACE_TEXT_BYTES : -1;
+  default:
     return TRACE_TEXT_BYTES;
-  if (!has_items)
-    return -1;
-  return kind == STRM_EV_EMIT ? TRACE_ITEM_BYTES : TRACE_WRITE_BYTES;
+  }
 }
 
 #endif

@@ -102,7 +102,11 @@ static enum replay_cause cause_of(struct state *s, const struct trace_record *re
     return REPLAY_BY_THREAD;
   if (s->r.running != NULL)
     return REPLAY_BY_TASK;
-  return s->r.is_looping ? REPLAY_BY_LOOP : REPLAY_BY_SETUP;
+  if (!s->r.is_looping)
+    return REPLAY_BY_SETUP;
+  /* It also collects other threads' pushes between tasks. */
+  return record->kind == STRM_EV_PUSH && record->first == STRM_TASK_POSTED ? REPLAY_BY_THREAD
+                                                                           : REPLAY_BY_LOOP;
 }
 
 /* ---- One event ---- */

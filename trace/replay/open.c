@@ -26,7 +26,7 @@ static void describe_ending(struct state *s) {
       [REPLAY_KILLED] = "the program was killed or crashed",
       [REPLAY_EXITED] = "the program called exit()",
       [REPLAY_LIMIT] = "recording stopped at the size limit",
-      [REPLAY_DISK_FULL] = "recording stopped on a full disk",
+      [REPLAY_DISK_FULL] = "recording stopped on a full disk or another write error",
       [REPLAY_TRUNCATED] = "the file is truncated",
       [REPLAY_GROWING] = "it is still being written",
   };

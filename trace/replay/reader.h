@@ -40,7 +40,9 @@ int reader_overrun(struct reader *reader);
 
 static inline uint64_t take_number(const uint8_t **at) {
   uint64_t byte = *(*at)++, number = byte & 0x7f;
-  for (int shift = 7; __builtin_expect(byte >= 0x80, 0) && shift < 64; shift += 7) {
+  if (__builtin_expect(byte < 0x80, 1))
+    return byte;
+  for (int shift = 7; byte >= 0x80 && shift < 64; shift += 7) {
     byte = *(*at)++;
     number |= (byte & 0x7f) << shift;
   }

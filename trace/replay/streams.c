@@ -117,10 +117,14 @@ const char *apply_close(struct state *s, const struct trace_record *record) {
 }
 
 const char *apply_fail(struct state *s, const struct trace_record *record) {
-  struct replay_stream *stream = s->r.event.stream;
-  mark_failed(stream);
-  if (stream->failure == NULL)
-    stream->failure = replay_string(record->text, record->length);
+  struct replay_event *event = &s->r.event;
+  if (record->text == NULL) {
+    event->text = "(cause not recorded)";
+    event->length = strlen(event->text);
+  }
+  mark_failed(event->stream);
+  if (event->stream->failure == NULL)
+    event->stream->failure = replay_string(event->text, event->length);
   return NULL;
 }
 
