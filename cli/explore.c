@@ -45,13 +45,15 @@ static void word_command(strm_buffer *before, strm_buffer *after, const struct a
                       (usual != NULL && *usual != '\0' && strcmp(usual, "reference") != 0);
   if (args->program != NULL) {
     strm_buffer_printf(before, "STRM_SEED=");
-    strm_buffer_printf(after, names_engine ? " STRM_ENGINE=%s" : "", strm_engine_name);
+    if (names_engine)
+      strm_buffer_printf(after, " STRM_ENGINE=%s", strm_engine_name);
     add_words(after, args->program);
     return;
   }
   word_for_shell(before, program_invocation_name);
   strm_buffer_printf(before, " run --seed ");
-  strm_buffer_printf(after, names_engine ? " --engine %s" : "", strm_engine_name);
+  if (names_engine)
+    strm_buffer_printf(after, " --engine %s", strm_engine_name);
   bool is_plain_file = args->count == 1 && args->operands[0][0] != '-';
   add_words(after, is_plain_file ? args->operands : &invocation->own_argv[2]);
 }

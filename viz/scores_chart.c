@@ -80,9 +80,10 @@ static void write_shelf(const struct chart *chart, int first, int end, int top) 
     if (score_row_has_failed(row))
       write_label(chart, row->failure, NAMES, middle_of_row(top, i), "font ',13' tc rgb '#b00020'");
   }
-  int width = (WIDTH - NAMES) / (end - first);
-  for (int column = first; column < end; column++)
+  for (int column = first; column < end; column++) {
+    int width = (WIDTH - NAMES) / (end - first);
     write_panel(chart, column, NAMES + (column - first) * width, top, width);
+  }
 }
 
 static void write_captions(const struct chart *chart) {

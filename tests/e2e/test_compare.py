@@ -153,14 +153,16 @@ def test_a_command_that_cannot_be_compared_is_named(build, command, message, tmp
 
 @pytest.mark.parametrize("args", [
     [], ["-e", "1", "file"], ["-e", "1", "--", "cat"], ["--runs", "0", "--", "cat"],
-    ["--timeout", "0", "--", "cat"], ["--timeout", "nan", "--", "cat"], ["-o", "a.doc", "--", "cat"]])
+    ["--timeout", "0", "--", "cat"], ["--timeout", "nan", "--", "cat"],
+    ["-o", "a.doc", "--", "cat"]])
 def test_wrong_usage(args):
     assert PLAIN.run("strm", "compare", *args, status=2).stderr.count(b"\n") == 1
 
 
 def test_runs_are_neither_traced_nor_seeded(tmp_path):
     env = {"STRM_TRACE": "trace", "STRM_SEED": "1", "STRM_ENGINE": "fast"}
-    _, rows = compare(PLAIN, *shell('"$0" && [ -z "$STRM_SEED$STRM_TRACE" ]'), env=env, cwd=tmp_path)
+    command = shell('"$0" && [ -z "$STRM_SEED$STRM_TRACE" ]')
+    _, rows = compare(PLAIN, *command, env=env, cwd=tmp_path)
     assert rows["reference"]["lock_takes"] > 1000 and list(tmp_path.iterdir()) == []
 
 

@@ -112,7 +112,8 @@ def test_racing_sources_are_said_to_reorder_lines(build):
     assert b"replay, given the same input: " in done.stdout
 
 
-@pytest.mark.parametrize("word", ["it's $(touch run) `touch run`", "a\nb\x1b[31m\udcff\\", "", "é *"])
+@pytest.mark.parametrize("word", [
+    "it's $(touch run) `touch run`", "a\nb\x1b[31m\udcff\\", "", "é *"])
 def test_the_replay_command_passes_any_word_unchanged(build, word, tmp_path):
     command = ["--", "sh", "-c", '"$0"; printf %s "$1" | tee word', UPPER, word]
     [outcome] = explore(build, "--runs", 1, *command, cwd=tmp_path)["outcomes"]
