@@ -7,7 +7,7 @@
 
 /* A few labels and the words between them, returned by value as a label is. */
 struct phrase {
-  char text[4 * sizeof(struct label)];
+  char text[8 * sizeof(struct label)];
 };
 
 /* As printf() would print it. The arguments must be safe text, and a few labels at most. */
