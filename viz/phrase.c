@@ -26,6 +26,10 @@ struct phrase counted(uint64_t count, const char *noun) {
   return phrase("%s %s%s", count_label(count).text, noun, count == 1 ? "" : "s");
 }
 
+struct phrase times_phrase(uint64_t count) {
+  return count == 1 ? phrase("once") : count == 2 ? phrase("twice") : counted(count, "time");
+}
+
 struct phrase callback_phrase(const struct replay_func *func, const struct replay_stream *stream) {
   struct label name = text_label(func != NULL ? func->name : "the callback");
   if (stream == NULL || strcmp(name.text, stream_label(stream).text) == 0)

@@ -19,6 +19,9 @@ struct phrase safe_phrase(const char *string);
 /* As "1 item" or "2,000 items". */
 struct phrase counted(uint64_t count, const char *noun);
 
+/* As "once", "twice" or "3 times". */
+struct phrase times_phrase(uint64_t count);
+
 /* As "write_cb of stdout", or just "map_recv" for a stream that goes by that name. */
 struct phrase callback_phrase(const struct replay_func *func, const struct replay_stream *stream);
 

@@ -10,6 +10,7 @@
 #include <stdbool.h>
 #include <stdlib.h>
 
+#include "viz/narrate.h"
 #include "viz/phrase.h"
 
 enum {
@@ -22,6 +23,7 @@ struct link {
   struct replay_task task; /* a copy; first, as the tree is searched with a task for a key */
   uint64_t step;           /* in which it ran, or 0 */
   int64_t bytes_read;      /* in that step, or -1 if it did not read */
+  struct replay_wait wait; /* whose end pushed it; else its func is NULL */
   struct link *cause;      /* NULL at the root */
   uint64_t folded;         /* tasks left out between `cause` and this one */
   bool is_repeat;          /* those are laps of one loop */
@@ -33,6 +35,7 @@ struct search {
   struct replay *replay;
   void *tree; /* the living links, by task number */
   struct link *running, *target;
+  struct replay_wait ready; /* the wait that has ended last */
 };
 
 static int by_number(const void *a, const void *b) {
@@ -40,9 +43,8 @@ static int by_number(const void *a, const void *b) {
   return (x > y) - (x < y);
 }
 
-static struct link *cause_of(struct search *search, const struct replay_task *task) {
-  struct link **found =
-      tfind(&(struct replay_task){.id = task->cause_task}, &search->tree, by_number);
+static struct link *find(struct search *search, uint64_t task) {
+  struct link **found = tfind(&(struct replay_task){.id = task}, &search->tree, by_number);
   return found != NULL ? *found : NULL;
 }
 
@@ -81,10 +83,12 @@ static void fold(struct search *search, struct link *link) {
 
 /* The link takes over the task's share in its cause. Returns NULL if memory has run out. */
 static struct link *new_link(struct search *search, const struct replay_task *task) {
-  struct link *link = malloc(sizeof *link), *cause = cause_of(search, task);
+  struct link *link = malloc(sizeof *link), *cause = find(search, task->cause_task);
   if (link == NULL)
     return NULL;
   *link = (struct link){.task = *task, .bytes_read = -1, .cause = cause, .owners = 1};
+  if (task->cause == REPLAY_BY_IO)
+    link->wait = search->ready;
   if (cause != NULL) {
     link->depth = cause->depth + 1;
     link->length = cause->length + 1;
@@ -95,27 +99,44 @@ static struct link *new_link(struct search *search, const struct replay_task *ta
   return NULL;
 }
 
+/* A task becomes a link when it runs. The target does so at its push, and so does a task that
+ * ends a wait, because only then is that wait known. */
+static bool follow_push(struct search *search, const struct replay_task *task, uint64_t wanted) {
+  if (search->running != NULL && task->cause_task == search->running->task.id)
+    search->running->owners++;
+  if (task->id == wanted)
+    return (search->target = new_link(search, task)) != NULL;
+  return task->cause != REPLAY_BY_IO || new_link(search, task) != NULL;
+}
+
+static bool follow_exec(struct search *search, const struct replay_task *task) {
+  search->running = task->cause == REPLAY_BY_IO ? find(search, task->id) : new_link(search, task);
+  if (search->running == NULL)
+    return false;
+  search->running->step = search->replay->step;
+  fold(search, search->running);
+  return true;
+}
+
 /* Returns false if memory has run out. */
 static bool follow_event(struct search *search, uint64_t wanted) {
   const struct replay_event *event = &search->replay->event;
   struct link *running = search->running;
   switch (event->kind) {
   case STRM_EV_PUSH:
-    if (running != NULL && event->task->cause_task == running->task.id)
-      running->owners++;
-    return event->task->id != wanted || (search->target = new_link(search, event->task)) != NULL;
+    return follow_push(search, event->task, wanted);
   case STRM_EV_EXEC:
-    if ((search->running = new_link(search, event->task)) == NULL)
-      return false;
-    search->running->step = search->replay->step;
-    fold(search, search->running);
+    return follow_exec(search, event->task);
+  case STRM_EV_READY:
+    search->ready = event->wait != NULL ? *event->wait : (struct replay_wait){0};
     return true;
   case STRM_EV_END:
     release(search, running);
     search->running = NULL;
     return true;
   case STRM_EV_DROP:
-    release(search, cause_of(search, event->task));
+    release(search, find(search, event->task->cause == REPLAY_BY_IO ? event->task->id
+                                                                    : event->task->cause_task));
     return true;
   case STRM_EV_READ:
     if (running != NULL && event->result >= 0)
@@ -158,11 +179,11 @@ static struct phrase motive_of(const struct replay_task *task) {
   return phrase("%s asked for it", task->pusher != NULL ? pusher.text : "the program");
 }
 
-static void tell_root(const struct replay_task *task, struct output *out) {
-  struct label stream = stream_label(task->stream);
-  if (task->kind == STRM_TASK_READY)
-    say(out, "was pushed after step %" PRIu64 " from outside: what %s waited for had happened.",
-        task->push_step, stream.text);
+static void tell_root(const struct link *link, struct output *out) {
+  const struct replay_task *task = &link->task;
+  if (link->wait.func != NULL)
+    say(out, "was pushed when the wait for %s ended, which %s began in step %" PRIu64 ".",
+        wait_label(&link->wait).text, stream_label(task->stream).text, link->wait.step);
   else if (task->cause == REPLAY_BY_SETUP)
     say(out, "was pushed during set-up, because %s.", motive_of(task).text);
   else if (task->cause == REPLAY_BY_LOOP)
@@ -180,12 +201,12 @@ static void tell_link(const struct link *link, struct output *out) {
   if (link->bytes_read == 0)
     say(out, "found the end of the input, and");
   if (link->cause == NULL)
-    tell_root(&link->task, out);
+    tell_root(link, out);
   else if (link->folded > 0)
     say(out, "goes back through %s%s to", counted(link->folded, "more task").text,
         link->is_repeat ? " of the same loop of callbacks" : "");
   else
-    say(out, "was pushed because %s in", motive_of(&link->task).text);
+    say(out, "was pushed, because %s, by", motive_of(&link->task).text);
 }
 
 static void tell_chain(struct replay *r, const struct link *target, struct output *out) {

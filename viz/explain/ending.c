@@ -27,6 +27,18 @@ static void tell_failures(const struct replay *r, struct output *out) {
   tell_the_rest(lines, "more stream", out);
 }
 
+/* Of the streams whose reason for closing has not been told, the one that closed first. */
+static const struct replay_stream *first_closed(const struct replay *r, const bool *is_told) {
+  const struct replay_stream *first = NULL;
+  for (size_t id = 0; id < r->stream_count; id++) {
+    const struct replay_stream *stream = r->streams[id];
+    if (stream->is_closed && !is_told[stream->reason] &&
+        (first == NULL || stream->closed_step < first->closed_step))
+      first = stream;
+  }
+  return first;
+}
+
 static void tell_closings(const struct replay *r, struct output *out) {
   static const char *const reasons[] = {
       [STRM_CLOSED_DIRECTLY] = "by a call of strm_close, as a producer does when it is done",
@@ -35,19 +47,22 @@ static void tell_closings(const struct replay *r, struct output *out) {
       [STRM_CLOSED_DRY] = "when the loop ran dry, with no task and no wait left",
       [STRM_CLOSED_FAILED] = "because of a failure",
   };
-  for (size_t reason = 0; reason < sizeof reasons / sizeof *reasons; reason++) {
+  bool is_told[sizeof reasons / sizeof *reasons] = {false};
+  for (const struct replay_stream *first; (first = first_closed(r, is_told)) != NULL;) {
+    enum strm_close_reason reason = first->reason;
+    is_told[reason] = true;
     struct list list = {0};
     for (size_t id = 0; id < r->stream_count; id++)
       if (r->streams[id]->is_closed && r->streams[id]->reason == reason)
         list_add(&list, stream_label(r->streams[id]).text);
-    if (list.count > 0)
-      say(out, "%s closed %s.", list_phrase(&list).text, reasons[reason]);
+    say(out, "%s closed %s.", list_phrase(&list).text, reasons[reason]);
   }
 }
 
 /* ---- A run that has not ended ---- */
 
-static void tell_waits(const struct replay *r, struct output *out) {
+static void tell_waits(const struct facts *facts, struct output *out) {
+  const struct replay *r = facts->replay;
   size_t lines = 0;
   bool is_for_input = false;
   for (const struct replay_wait *wait = r->waits.first; wait != NULL; wait = wait->next) {
@@ -58,7 +73,7 @@ static void tell_waits(const struct replay *r, struct output *out) {
           text_label(wait->func->name).text);
   }
   tell_the_rest(lines, "more wait", out);
-  if (!r->is_asleep)
+  if (!r->is_asleep || is_spinning(facts))
     return;
   say(out, "strm_loop cannot return while any stream waits.");
   if (is_for_input) {
@@ -114,7 +129,7 @@ static void tell_unfinished(const struct facts *facts, struct output *out) {
         r->step);
   else
     tell_activity(facts, out);
-  tell_waits(r, out);
+  tell_waits(facts, out);
   tell_stuck_streams(facts, out);
 }
 

@@ -197,6 +197,10 @@ static void note_event(struct facts *facts, struct loop_thread *loop) {
   case STRM_EV_WRITE:
     note_transfer(facts, &record->writes, &record->bytes_written);
     break;
+  case STRM_EV_READY:
+    if (event->wait_kind == STRM_WAIT_TIMER)
+      facts->progress_step = facts->replay->step;
+    break;
   case STRM_EV_HOLD:
     note_hold(record, event->peer);
     break;

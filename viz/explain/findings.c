@@ -7,9 +7,6 @@
 /* The loop holds a source when 1,024 items wait for a receiver, so twice that has escaped it. */
 #define LONGEST_BACKLOG 2048
 
-/* This many steps in a row that move nothing, at the end of an unfinished run, are a spin. */
-#define IDLE_STEPS 1000
-
 #define BLOCKED_NS (150 * MILLISECOND)
 #define SURELY_BLOCKED_NS (1000 * MILLISECOND)
 
@@ -66,7 +63,7 @@ static void tell_blocked(const struct report *report, const struct replay_stream
       callback_phrase(stalls->func, stream).text, place_phrase(stalls->func).text,
       duration_label(stalls->longest_ns).text, stalls->task, stalls->step);
   if (stalls->count > 1)
-    say(out, MORE "It was slow %s, for %s in all.", counted(stalls->count, "time").text,
+    say(out, MORE "It was slow %s, for %s in all.", times_phrase(stalls->count).text,
         duration_label(stalls->total_ns).text);
   say(out, MORE "Callbacks share one thread, so nothing else ran: %s and %s stood by.",
       counted(stalls->queued, "queued task").text, counted(stalls->waits, "wait").text);
@@ -177,7 +174,7 @@ static void find_spin(struct report *report) {
   const struct facts *facts = report->facts;
   const struct replay *r = facts->replay;
   struct output *out = report->out;
-  if (!r->is_looping || r->is_asleep || r->step - facts->progress_step < IDLE_STEPS)
+  if (!is_spinning(facts))
     return;
   begin_finding(report, "the loop was spinning");
   say(out, EVIDENCE "The last %s passed on no item.",
@@ -246,5 +243,6 @@ void tell_findings(const struct facts *facts, struct output *out) {
   find_spin(&report);
   find_death(&report);
   if (report.count == 0)
-    say_heading(out, "No findings.");
+    say_heading(out, facts->replay->is_looping ? "No findings, but the run had not ended."
+                                               : "No findings.");
 }

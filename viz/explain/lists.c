@@ -3,6 +3,8 @@
 
 #include "viz/explain/sections.h"
 
+#define IDLE_STEPS 1000
+
 void list_add(struct list *list, const char *item) {
   if (list->count < MOST_NAMED)
     list->items[list->count] = phrase("%s", item);
@@ -43,7 +45,7 @@ struct phrase recent_phrase(const struct facts *facts) {
   struct list list = {0};
   for (size_t i = 0; i < count; i++) {
     struct phrase callback = callback_phrase(distinct[i].func, distinct[i].stream);
-    list_add(&list, phrase("%s (%s)", callback.text, counted(times[i], "time").text).text);
+    list_add(&list, phrase("%s (%s)", callback.text, times_phrase(times[i]).text).text);
   }
   return list_phrase(&list);
 }
@@ -52,6 +54,10 @@ struct phrase suspension_phrase(const struct suspension *suspension) {
   return phrase("in step %" PRIu64 "%s%s", suspension->step,
                 suspension->awaits[0] != '\0' ? ", to wait for " : "",
                 text_label(suspension->awaits).text);
+}
+
+bool is_spinning(const struct facts *facts) {
+  return facts->replay->is_looping && facts->replay->step - facts->progress_step >= IDLE_STEPS;
 }
 
 bool is_unused(const struct facts *facts, const struct replay_stream *stream) {

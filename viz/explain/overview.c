@@ -14,9 +14,8 @@ static void tell_sleep(const struct facts *facts, struct output *out) {
   const struct replay *r = facts->replay;
   uint64_t sleeps = facts->events[STRM_EV_SLEEP];
   if (sleeps > 0)
-    say(out, "The loop slept %s, for %s of the run's %s, as it had to wait and no task was queued.",
-        counted(sleeps, "time").text, duration_label(facts->asleep_ns).text,
-        duration_label(r->time).text);
+    say(out, "The loop slept %s, for %s in all, when no task was queued and a stream waited.",
+        times_phrase(sleeps).text, duration_label(facts->asleep_ns).text);
   else if (r->step > 0)
     say(out, "The loop did not sleep: there was always a task to run.");
 }
@@ -36,7 +35,7 @@ static void tell_totals(const struct facts *facts, struct output *out) {
   tell_sleep(facts, out);
   if (facts->events[STRM_EV_CALL] > 0)
     say(out, "Stages were fused: %s an emit called the next stage at once, with no task.",
-        counted(facts->events[STRM_EV_CALL], "time").text);
+        times_phrase(facts->events[STRM_EV_CALL]).text);
   if (facts->events[STRM_EV_DROP] > 0)
     say(out, "The loop dropped %s whose stream had closed in the meantime.",
         counted(facts->events[STRM_EV_DROP], "task").text);
@@ -80,14 +79,14 @@ static void tell_waiting(const struct stream_facts *record, struct output *out) 
   };
   if (record->suspensions > 0)
     say(out, "  It was suspended %s and resumed %s, and kept its place in %s.",
-        counted(record->suspensions, "time").text, counted(record->resumes, "time").text,
+        times_phrase(record->suspensions).text, times_phrase(record->resumes).text,
         places[record->suspension.style]);
   if (record->polls > 0)
-    say(out, "  Its future was polled %s, and answered \"pending\" to %s of them.",
-        counted(record->polls, "time").text, count_label(record->pending_polls).text);
+    say(out, "  Its future was polled %s, and answered \"pending\" %s.",
+        times_phrase(record->polls).text, times_phrase(record->pending_polls).text);
   if (record->wakes > 0)
     say(out, "  Its waker was woken %s, and %s of those needed no poll of their own.",
-        counted(record->wakes, "time").text, count_label(record->merged_wakes).text);
+        times_phrase(record->wakes).text, count_label(record->merged_wakes).text);
   if (record->holds > 0)
     say(out, "  It was held back while %s was full: the loop set aside %s.",
         stream_label(record->held_for).text, counted(record->holds, "task").text);
@@ -138,8 +137,10 @@ void tell_overview(const struct facts *facts, struct output *out) {
 
   fputc('\n', out->file);
   say_heading(out, "The streams");
-  for (size_t id = 0; id < r->stream_count && id < MOST_STREAMS; id++)
-    tell_stream(facts, r->streams[id], out);
+  for (enum replay_mode mode = REPLAY_PRODUCER; mode <= REPLAY_CONSUMER; mode++)
+    for (size_t id = 0; id < r->stream_count && id < MOST_STREAMS; id++)
+      if (r->streams[id]->mode == mode)
+        tell_stream(facts, r->streams[id], out);
   if (r->stream_count > MOST_STREAMS)
     say(out, "That leaves out %s; strm graph draws them.",
         counted(r->stream_count - MOST_STREAMS, "more stream").text);

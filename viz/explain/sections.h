@@ -39,6 +39,9 @@ struct phrase recent_phrase(const struct facts *facts);
 /* As "in step 7, to wait for an item". */
 struct phrase suspension_phrase(const struct suspension *suspension);
 
+/* Whether the run stops short after many steps in a row that moved nothing. */
+bool is_spinning(const struct facts *facts);
+
 /* Whether no source has been connected to the stream, and it has done nothing. */
 bool is_unused(const struct facts *facts, const struct replay_stream *stream);
 

@@ -51,7 +51,8 @@ void canvas_text(struct canvas *canvas, struct point start, double size, const c
                  const char *text) {
   double right = start.x + canvas_text_width(size, text);
   begin_node(canvas, (struct box){start.x, start.y - size / 2, right, start.y + size / 2});
-  fprintf(canvas->script, ", shape=plaintext, fontsize=%g, fontcolor=\"%s\", label=\"", size, colour);
+  fprintf(canvas->script, ", shape=plaintext, fontsize=%g, fontcolor=\"%s\", label=\"", size,
+          colour);
   for (; *text != '\0'; text++) {
     if (*text == '&')
       fputs("&amp;", canvas->script);
@@ -64,7 +65,8 @@ void canvas_text(struct canvas *canvas, struct point start, double size, const c
 void canvas_arrow(struct canvas *canvas, const struct point *points, int count,
                   struct arrow_style style) {
   struct point tip = points[count - 1];
-  fprintf(canvas->script, "  pen -> pen [color=\"%s\", style=%s, arrowhead=%s, pos=\"e,%.1f,%.1f %.1f,%.1f",
+  fprintf(canvas->script,
+          "  pen -> pen [color=\"%s\", style=%s, arrowhead=%s, pos=\"e,%.1f,%.1f %.1f,%.1f",
           style.colour, style.is_dashed ? "dashed" : "solid",
           style.has_solid_head ? "normal" : "vee", tip.x, -tip.y, points[0].x, -points[0].y);
   for (int i = 1; i < count; i++) {
@@ -72,7 +74,8 @@ void canvas_arrow(struct canvas *canvas, const struct point *points, int count,
     if (i == count - 1)
       to.x += to.x > from.x ? -HEAD_LENGTH : HEAD_LENGTH;
     /* A Bézier curve whose control points are its ends is straight. */
-    fprintf(canvas->script, " %.1f,%.1f %.1f,%.1f %.1f,%.1f", from.x, -from.y, to.x, -to.y, to.x, -to.y);
+    fprintf(canvas->script, " %.1f,%.1f %.1f,%.1f %.1f,%.1f", from.x, -from.y, to.x, -to.y, to.x,
+            -to.y);
   }
   fputs("\"]\n", canvas->script);
 }

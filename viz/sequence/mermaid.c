@@ -31,7 +31,8 @@ static void write_row(const struct sequence *sequence, const struct row *row, FI
   static const char *const arrows[] = {[ROW_CALL] = "->>+", [ROW_PUSH] = "-)", [ROW_WAIT] = "--)"};
   switch (row->kind) {
   case ROW_EXEC:
-    fprintf(file, "  activate s%d\n  Note over s%d: step %" PRIu64 ", ", row->to, row->to, row->step);
+    fprintf(file, "  activate s%d\n  Note over s%d: step %" PRIu64 ", ", row->to, row->to,
+            row->step);
     break;
   case ROW_RETURN:
     fprintf(file, "  deactivate s%d\n", row->to);

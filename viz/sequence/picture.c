@@ -18,11 +18,11 @@ enum {
   NAME_SIZE = 12,
   TEXT_SIZE = 10,
   ROLE_SIZE = 8,
-  LINE = 15,     /* the height of a row of text */
-  HEAD = 36,     /* and of the box at the top of a lane */
-  BAR = 5,       /* half the width of a running task's bar */
-  INSET = 14,    /* from a lane to its text */
-  HOOK = 18,     /* how far a push to oneself swings out */
+  LINE = 15,  /* the height of a row of text */
+  HEAD = 36,  /* and of the box at the top of a lane */
+  BAR = 5,    /* half the width of a running task's bar */
+  INSET = 14, /* from a lane to its text */
+  HOOK = 18,  /* how far a push to oneself swings out */
   NAME_BYTES = 36,
 };
 
@@ -67,7 +67,7 @@ static bool is_arrow(const struct row *row) {
 
 static double height_of(const struct row *row) {
   static const double heights[] = {
-      [ROW_EXEC] = LINE + 4, [ROW_CALL] = LINE + 8, [ROW_RETURN] = 5,       [ROW_PUSH] = LINE + 6,
+      [ROW_EXEC] = LINE + 4, [ROW_CALL] = LINE + 8, [ROW_RETURN] = 5,        [ROW_PUSH] = LINE + 6,
       [ROW_WAIT] = LINE + 6, [ROW_NOTE] = LINE - 1, [ROW_BANNER] = LINE + 12};
   return heights[row->kind];
 }
@@ -137,7 +137,8 @@ static void draw_lane(struct layout *layout, int index) {
   struct canvas *canvas = &layout->canvas;
   double x = layout->x[index], top = layout->top, half = head_width(lane) / 2;
   canvas_box(canvas, (struct box){x - 0.5, top, x + 0.5, layout->bottom}, "#b5b5b5", NULL);
-  canvas_box(canvas, (struct box){x - half, top - HEAD, x + half, top}, colour->pale, colour->strong);
+  canvas_box(canvas, (struct box){x - half, top - HEAD, x + half, top}, colour->pale,
+             colour->strong);
   centre_text(canvas, (struct point){x, top - HEAD + 13}, NAME_SIZE, INK, head_name(lane).text);
   centre_text(canvas, (struct point){x, top - 9}, ROLE_SIZE, "#444444", head_role(lane).text);
 }
@@ -158,8 +159,10 @@ static void draw_stripe(struct layout *layout, const struct row *row, double y) 
   if (row->kind != ROW_EXEC)
     return;
   if (row->step % 2 == 1)
-    canvas_box(&layout->canvas, (struct box){0, y, layout->width, y + extent_of(row)}, STRIPE, NULL);
-  canvas_text(&layout->canvas, (struct point){4, y + 11}, TEXT_SIZE, FAINT_INK, step_text(row).text);
+    canvas_box(&layout->canvas, (struct box){0, y, layout->width, y + extent_of(row)}, STRIPE,
+               NULL);
+  canvas_text(&layout->canvas, (struct point){4, y + 11}, TEXT_SIZE, FAINT_INK,
+              step_text(row).text);
 }
 
 static void draw_bar(struct layout *layout, const struct row *row, double y) {
@@ -187,8 +190,9 @@ static void draw_arrow(struct layout *layout, const struct row *row, double y) {
     text = (struct point){far + 6, y + 10};
   } else {
     double side = to > from ? 1 : -1;
-    struct point line[] = {{from + (lanes[row->from].stream != NULL ? side * BAR : 0), y + LINE + 2},
-                           {to - (row->kind == ROW_CALL ? side * BAR : 0), y + LINE + 2}};
+    struct point line[] = {
+        {from + (lanes[row->from].stream != NULL ? side * BAR : 0), y + LINE + 2},
+        {to - (row->kind == ROW_CALL ? side * BAR : 0), y + LINE + 2}};
     canvas_arrow(&layout->canvas, line, 2, style);
     if (to < from)
       text.x = from - INSET - canvas_text_width(TEXT_SIZE, row->text.text);
@@ -210,7 +214,8 @@ static void draw_content(struct layout *layout, const struct row *row, double y)
     canvas_box(canvas, (struct box){x, y + 3, right, y + 3 + LINE}, colour->pale, colour->strong);
     canvas_text(canvas, (struct point){x - BAR + INSET, y + 10.5}, TEXT_SIZE, INK, text);
   } else if (row->kind == ROW_NOTE) {
-    canvas_text(canvas, (struct point){layout->x[row->to] + INSET, y + 8}, TEXT_SIZE, FAINT_INK, text);
+    canvas_text(canvas, (struct point){layout->x[row->to] + INSET, y + 8}, TEXT_SIZE, FAINT_INK,
+                text);
   }
 }
 

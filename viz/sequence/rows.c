@@ -94,9 +94,7 @@ static void add_push(struct reader *reader, const struct replay_task *task) {
 static void add_call(struct reader *reader, const struct replay_event *event) {
   int from = lane_of(reader, event->peer);
   add_row(reader, ROW_CALL, from, lane_of(reader, event->stream),
-          phrase("%s(%s)", short_name(event->func).text,
-                 counted(event->count, "item").text)
-              .text);
+          phrase("%s(%s)", short_name(event->func).text, counted(event->count, "item").text).text);
 }
 
 /* ---- Notes ---- */
@@ -140,11 +138,11 @@ static struct phrase note_for(const struct replay_event *event) {
 
 static bool takes_a_row(enum strm_event_kind kind) {
   static const bool kinds[STRM_EV_POLL + 1] = {
-      [STRM_EV_PUSH] = true,    [STRM_EV_EXEC] = true,   [STRM_EV_CALL] = true,
-      [STRM_EV_ARM] = true,     [STRM_EV_SLEEP] = true,  [STRM_EV_READ] = true,
-      [STRM_EV_WRITE] = true,   [STRM_EV_CLOSE] = true,  [STRM_EV_FAIL] = true,
-      [STRM_EV_HOLD] = true,    [STRM_EV_DROP] = true,   [STRM_EV_SUSPEND] = true,
-      [STRM_EV_RESUME] = true,  [STRM_EV_WAKER] = true,  [STRM_EV_POLL] = true};
+      [STRM_EV_PUSH] = true,   [STRM_EV_EXEC] = true,  [STRM_EV_CALL] = true,
+      [STRM_EV_ARM] = true,    [STRM_EV_SLEEP] = true, [STRM_EV_READ] = true,
+      [STRM_EV_WRITE] = true,  [STRM_EV_CLOSE] = true, [STRM_EV_FAIL] = true,
+      [STRM_EV_HOLD] = true,   [STRM_EV_DROP] = true,  [STRM_EV_SUSPEND] = true,
+      [STRM_EV_RESUME] = true, [STRM_EV_WAKER] = true, [STRM_EV_POLL] = true};
   return kinds[kind];
 }
 
@@ -182,8 +180,12 @@ static void read_event(struct reader *reader) {
 
 /* ---- The whole diagram ---- */
 
+/* Producers stand on the left and consumers on the right, each kind in order of age. */
 static bool goes_before(const struct lane *a, const struct lane *b) {
-  return a->stream != NULL && b->stream != NULL && a->stream->id < b->stream->id;
+  if (a->stream == NULL || b->stream == NULL)
+    return false;
+  return a->stream->mode != b->stream->mode ? a->stream->mode < b->stream->mode
+                                            : a->stream->id < b->stream->id;
 }
 
 static void order_lanes(struct sequence *sequence) {
@@ -191,7 +193,9 @@ static void order_lanes(struct sequence *sequence) {
     if (!sequence->lanes[index].is_used)
       continue;
     int at = sequence->lane_count++;
-    for (; at > 0 && goes_before(&sequence->lanes[index], &sequence->lanes[sequence->order[at - 1]]); at--)
+    for (;
+         at > 0 && goes_before(&sequence->lanes[index], &sequence->lanes[sequence->order[at - 1]]);
+         at--)
       sequence->order[at] = sequence->order[at - 1];
     sequence->order[at] = index;
   }
@@ -217,13 +221,13 @@ static void describe(struct sequence *sequence, const struct replay *r, uint64_t
 }
 
 int sequence_read(struct sequence *sequence, struct replay *r, size_t most_rows) {
-  *sequence = (struct sequence){
-      .lanes = {[LANE_SETUP] = {.name = "program", .role = "set-up"},
-                [LANE_THREAD] = {.name = "program", .role = "other threads"},
-                [LANE_LOOP] = {.name = "loop", .role = "for no stream"},
-                [LANE_IO] = {.name = "epoll", .role = "asked by the loop"},
-                [LANE_OTHERS] = {.name = "other streams", .role = "together"}},
-      .rows = calloc(most_rows + SLACK, sizeof(struct row))};
+  *sequence =
+      (struct sequence){.lanes = {[LANE_SETUP] = {.name = "program", .role = "set-up"},
+                                  [LANE_THREAD] = {.name = "program", .role = "other threads"},
+                                  [LANE_LOOP] = {.name = "loop", .role = "for no stream"},
+                                  [LANE_IO] = {.name = "epoll", .role = "asked by the loop"},
+                                  [LANE_OTHERS] = {.name = "other streams", .role = "together"}},
+                        .rows = calloc(most_rows + SLACK, sizeof(struct row))};
   if (sequence->rows == NULL)
     return complain("out of memory");
 
