@@ -5,6 +5,7 @@
 #include <stdarg.h>
 #include <string.h>
 
+#include "trace/kinds.h"
 #include "viz/palette.h"
 
 struct phrase phrase(const char *format, ...) {
@@ -28,6 +29,10 @@ struct phrase counted(uint64_t count, const char *noun) {
 
 struct phrase times_phrase(uint64_t count) {
   return count == 1 ? phrase("once") : count == 2 ? phrase("twice") : counted(count, "time");
+}
+
+const char *role_word(const struct replay_stream *stream) {
+  return strm_event_kinds[STRM_EV_NEW].first.words[stream->mode];
 }
 
 struct phrase callback_phrase(const struct replay_func *func, const struct replay_stream *stream) {

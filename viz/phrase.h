@@ -22,6 +22,9 @@ struct phrase counted(uint64_t count, const char *noun);
 /* As "once", "twice" or "3 times". */
 struct phrase times_phrase(uint64_t count);
 
+/* "producer", "filter" or "consumer". */
+const char *role_word(const struct replay_stream *stream);
+
 /* As "write_cb of stdout", or just "map_recv" for a stream that goes by that name. */
 struct phrase callback_phrase(const struct replay_func *func, const struct replay_stream *stream);
 

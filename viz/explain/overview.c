@@ -96,9 +96,8 @@ static void tell_waiting(const struct stream_facts *record, struct output *out) 
 
 static void tell_stream(const struct facts *facts, const struct replay_stream *stream,
                         struct output *out) {
-  static const char *const roles[] = {"producer", "filter", "consumer"};
   const struct stream_facts *record = facts_of(facts, stream);
-  say(out, "%s, a %s, %s.", stream_label(stream).text, roles[stream->mode],
+  say(out, "%s, a %s, %s.", stream_label(stream).text, role_word(stream),
       deeds_of(record, stream).text);
   if (record->largest_batch > 1)
     say(out, "  It emitted them in batches: %s, with %s in the largest.",

@@ -54,7 +54,7 @@ void sequence_write_mermaid(const struct sequence *sequence, FILE *file) {
   write_text(sequence->title.text, file);
   for (int i = 0; i < sequence->lane_count; i++) {
     fprintf(file, "  participant s%d as ", sequence->order[i]);
-    write_text(lane_name(&sequence->lanes[sequence->order[i]]).text, file);
+    write_text(lane_label(&sequence->lanes[sequence->order[i]]).text, file);
   }
   for (size_t i = 0; i < sequence->caveat_count; i++)
     write_banner(sequence, sequence->caveats[i].text, file);

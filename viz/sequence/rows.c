@@ -3,14 +3,15 @@
 
 #include <inttypes.h>
 #include <stdlib.h>
-#include <string.h>
 
+
+#include "viz/caption.h"
 #include "viz/narrate.h"
 
 enum {
   MOST_IN_STEP = 24, /* rows, not counting returns */
   SLACK = 2 * MOST_IN_STEP + 4,
-  NAME_BYTES = 48, /* a longer name would push the item out of a row's text */
+  NAME_COLUMNS = 32, /* a longer name would push the item out of a row's text */
 };
 
 struct reader {
@@ -21,7 +22,7 @@ struct reader {
   int active[MOST_IN_STEP], depth; /* the lanes whose bars are open, innermost last */
 };
 
-struct label lane_name(const struct lane *lane) {
+struct label lane_label(const struct lane *lane) {
   return lane->stream != NULL ? stream_label(lane->stream) : text_label(lane->name);
 }
 
@@ -68,10 +69,8 @@ static void end_step(struct reader *reader) {
 
 /* ---- Arrows ---- */
 
-static struct label short_name(const struct replay_func *func) {
-  struct label name;
-  text_safe(name.text, NAME_BYTES, func->name, strlen(func->name));
-  return name;
+static struct phrase short_name(const struct replay_func *func) {
+  return clipped(text_label(func->name).text, NAME_COLUMNS);
 }
 
 static int pusher_of(struct reader *reader, const struct replay_task *task) {
@@ -109,7 +108,6 @@ static struct phrase transfer_note(const struct replay_event *event) {
 }
 
 static struct phrase note_for(const struct replay_event *event) {
-  char text[NAME_BYTES];
   switch (event->kind) {
   case STRM_EV_READ:
   case STRM_EV_WRITE:
@@ -117,14 +115,14 @@ static struct phrase note_for(const struct replay_event *event) {
   case STRM_EV_CLOSE:
     return phrase("closes");
   case STRM_EV_FAIL:
-    return phrase("fails: %s", text_safe(text, sizeof text, event->text, event->length));
+    return phrase("fails: %s", event_text(event).text);
   case STRM_EV_HOLD:
     return phrase("%" PRIu64 " is set aside", event->task->id);
   case STRM_EV_DROP:
     return phrase("%" PRIu64 " is dropped", event->task->id);
   case STRM_EV_SUSPEND:
     return phrase("suspends%s%s", event->length > 0 ? " for " : "",
-                  text_safe(text, sizeof text, event->text, event->length));
+                  event_text(event).text);
   case STRM_EV_RESUME:
     return phrase("resumes");
   case STRM_EV_WAKER:
@@ -217,7 +215,7 @@ static void describe(struct sequence *sequence, const struct replay *r, uint64_t
     add_caveat(sequence, phrase("Streams past the first %d share one lane.",
                                 LANE_OTHERS - LANE_FIRST_STREAM));
   if (r->partial != NULL)
-    add_caveat(sequence, phrase("This trace is partial: %s.", safe_phrase(r->partial).text));
+    add_caveat(sequence, partial_notice(r));
 }
 
 int sequence_read(struct sequence *sequence, struct replay *r, size_t most_rows) {

@@ -57,11 +57,11 @@ struct sequence {
 int sequence_read(struct sequence *sequence, struct replay *r, size_t most_rows);
 void sequence_free(struct sequence *sequence);
 
-struct label lane_name(const struct lane *lane);
+struct label lane_label(const struct lane *lane);
 
 void sequence_write_mermaid(const struct sequence *sequence, FILE *file);
 
-/* Draws it with Graphviz, in the format of `out`. Returns 0, or -1 after a message. */
+/* Draws it with gnuplot, in the format of `out`. Returns 0, or -1 after a message. */
 int sequence_draw(const struct sequence *sequence, struct output *out);
 
 #endif
