@@ -63,7 +63,7 @@ def test_names_stay_text(build, tmp_path):
 
 
 def test_bad_trace_is_never_the_same(build, tmp_path):
-    damaged = record_damaged(tmp_path)
+    good, damaged = record(tmp_path, UPPER), record_damaged(tmp_path)
     for other, words in [(damaged, b"damaged"), (tmp_path / "none", b"No such file")]:
-        done = build.run("strm", "diff", damaged, other, status=1)
+        done = build.run("strm", "diff", good, other, status=1)
         assert words in done.stderr and done.stdout == b""

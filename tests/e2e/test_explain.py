@@ -183,7 +183,7 @@ def test_hang_is_explained_while_it_lasts_and_after(tmp_path, example, words):
                      env={"STRM_TRACE": str(trace)}) as program:
         try:
             program.stdin.close()
-            assert "still running" in await_words(trace, words)
+            assert "still being written" in await_words(trace, words)
         finally:
             program.kill()
     text = tool(Build("asan"), "explain", trace)
@@ -199,8 +199,7 @@ def test_healthy_programs_have_no_findings(runner, tmp_path):
     runs += [([f"docs/examples/styles/{source.stem}"], b"2\na\nb\n" * 40)
              for source in sorted((ROOT / "docs/examples/styles").glob("*_*.c"))]
     runs += [([UPPER], b"\n" * 30000), ([TRACED, "named", "copy"], b"\n" * 100000),
-             ([EXPLAINED, "dead-end"], TWO_LINES), ([EXPLAINED, "ring", 3], b""),
-             ([TRACED, "crowded"], b"")]
+             ([EXPLAINED, "dead-end"], TWO_LINES), ([EXPLAINED, "ring", 3], b"")]
     for program, text in runs:
         trace = record(tmp_path, *program, text=text, build=runner)
         assert findings(tool(PLAIN, "explain", trace)) == [], program

@@ -200,7 +200,8 @@ static void draw_stripe(struct layout *layout, const struct row *row, double y) 
   if (row->kind != ROW_EXEC)
     return;
   if (row->step % 2 == 1)
-    canvas_box(&layout->canvas, (struct box){MARGIN, y, layout->right, y + extent_of(row)}, "#f4f4f4");
+    canvas_box(&layout->canvas, (struct box){MARGIN, y, layout->right, y + extent_of(row)},
+               "#f4f4f4");
   canvas_words(&layout->canvas, MARGIN + 6, y + 14, note_type, step_text(row).text);
 }
 
@@ -272,7 +273,8 @@ int sequence_draw(const struct sequence *sequence, struct output *out) {
       draw_lane(&layout, sequence->order[column]);
     draw_rows(&layout, draw_row);
     int height = (int)draw_key(&layout) + LINE;
-    status = canvas_draw(&layout.canvas, (int)layout.right + MARGIN, height, out->format, out->file);
+    status =
+        canvas_draw(&layout.canvas, (int)layout.right + MARGIN, height, out->format, out->file);
   }
   canvas_free(&layout.canvas);
   return status;

@@ -4,7 +4,6 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
-
 #include "viz/caption.h"
 #include "viz/narrate.h"
 
@@ -121,8 +120,7 @@ static struct phrase note_for(const struct replay_event *event) {
   case STRM_EV_DROP:
     return phrase("%" PRIu64 " is dropped", event->task->id);
   case STRM_EV_SUSPEND:
-    return phrase("suspends%s%s", event->length > 0 ? " for " : "",
-                  event_text(event).text);
+    return phrase("suspends%s%s", event->length > 0 ? " for " : "", event_text(event).text);
   case STRM_EV_RESUME:
     return phrase("resumes");
   case STRM_EV_WAKER:
