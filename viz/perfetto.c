@@ -164,6 +164,7 @@ static void write_tail(struct writer *w) {
 
 void log_perfetto(struct replay *r, FILE *file) {
   struct writer w = {.replay = r, .file = file};
+  replay_survey(r);
   write_head(r, file);
   while (replay_next_in_window(r) && !ferror(file)) {
     w.time = r->time > w.time ? r->time : w.time + 1;

@@ -190,6 +190,18 @@ def test_hang_is_explained_while_it_lasts_and_after(tmp_path, example, words):
     assert words in text and "killed" in text
 
 
+def test_hang_names_the_streams_that_stand_still(tmp_path):
+    trace = tmp_path / "hang.trace"
+    with PLAIN.start(EXPLAINED, "unfinished", stdin=subprocess.PIPE,
+                     env={"STRM_TRACE": str(trace)}):
+        text = await_words(trace, "the loop was asleep")
+    assert "ignore has stopped without strm_close, so it has not closed stdout" in text
+    assert "stderr has had nothing to do: so far, strm_connect has given it no source" in text
+    assert findings(text) == []
+    assert findings(tool(PLAIN, "explain", trace)) == [
+        "a stream was never connected", "a stream was never closed by its source"]
+
+
 # ---- Healthy programs ----
 
 @every_engine

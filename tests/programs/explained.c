@@ -109,6 +109,13 @@ static void forgetful(void) {
   then(strm_future_stream(strm_task_prod, strm_poll_fn(forget_waker, NULL)), strm_writeio(1));
 }
 
+/* It hangs while its input is open, with one mistake of each kind that is not yet certain. */
+static void unfinished(void) {
+  then(strm_alloc_stream(strm_task_prod, ignore, NULL, NULL), strm_writeio(1));
+  strm_writeio(2);
+  dead_end();
+}
+
 static void fail_with_item(strm_stream *strm, void *item) {
   strm_fail(strm, "%.*s", (int)strm_string_length(item), strm_string_bytes(item));
 }
@@ -123,7 +130,7 @@ int main(int argc, char **argv) {
     void (*set_up)(void);
   } programs[] = {{"ring", ring},           {"held", held},         {"lag", lag},
                   {"fan-out", fan_out},     {"dead-end", dead_end}, {"doubling", doubling},
-                  {"forgetful", forgetful}, {"failing", failing}};
+                  {"forgetful", forgetful}, {"failing", failing},   {"unfinished", unfinished}};
   amount = argc > 2 ? atol(argv[2]) : 0;
   for (size_t i = 0; argc > 1 && i < sizeof programs / sizeof *programs; i++) {
     if (strcmp(argv[1], programs[i].name) == 0) {

@@ -83,6 +83,13 @@ static void tell_waits(const struct facts *facts, struct output *out) {
   }
 }
 
+/* Only a call from elsewhere can make such a producer go on. */
+static bool has_stopped(const struct replay_stream *stream) {
+  return stream->mode == REPLAY_PRODUCER && stream->receivers.first != NULL &&
+         stream->sources == NULL && !stream->is_suspended && stream->queued + stream->held == 0 &&
+         stream->waits == NULL;
+}
+
 static void tell_stuck_streams(const struct facts *facts, struct output *out) {
   const struct replay *r = facts->replay;
   size_t lines = 0;
@@ -97,8 +104,12 @@ static void tell_stuck_streams(const struct facts *facts, struct output *out) {
     if (stream->held > 0 && has_room(&lines))
       say(out, "%s has %s set aside, as %s.", stream_label(stream).text,
           counted(stream->held, "task").text,
-          record->pauses > 0 ? "it is paused"
-                             : phrase("%s is full", stream_label(record->held_for).text).text);
+          record->held_for == NULL
+              ? "it is paused"
+              : phrase("%s is full", stream_label(record->held_for).text).text);
+    if (r->is_asleep && has_stopped(stream) && has_room(&lines))
+      say(out, "%s has stopped without strm_close, so it has not closed %s.",
+          stream_label(stream).text, receivers_phrase(stream).text);
     if (is_unused(facts, stream) && has_room(&lines))
       say(out, "%s has had nothing to do: so far, strm_connect has given it no %s.",
           stream_label(stream).text, stream->mode == REPLAY_PRODUCER ? "receiver" : "source");
@@ -114,6 +125,9 @@ static void tell_activity(const struct facts *facts, struct output *out) {
         task_phrase(r->running).text);
   else
     say(out, "At the last event, the loop was between two tasks, after step %" PRIu64 ".", r->step);
+  if (r->running != NULL && r->ending == REPLAY_GROWING)
+    say(out,
+        "Ask again: if the step is still the same, that callback is blocked or loops for ever.");
   if (r->step < RECENT_STEPS)
     return;
   say(out, "Its last %d steps ran %s.", RECENT_STEPS, recent_phrase(facts).text);

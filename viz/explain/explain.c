@@ -13,8 +13,10 @@ static int tell_window(const struct replay *whole, struct output *out) {
   if (r == NULL)
     return -1;
   int status = replay_set_window(r, whole->from, whole->to);
-  if (status == 0)
+  if (status == 0) {
+    replay_survey(r);
     tell_steps(r, out);
+  }
   fputc('\n', out->file);
   return replay_close(r) != 0 ? -1 : status;
 }

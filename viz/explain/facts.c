@@ -56,10 +56,11 @@ static void note_stall(struct facts *facts, const struct loop_thread *loop, uint
   stalls->waits = r->waits.count - (r->event.kind == STRM_EV_ARM);
 }
 
-/* A read or a write is recorded when it returns, so the silence before it is the kernel's. */
+/* A read or a write is recorded when it returns, so the silence before it is the kernel's,
+ * unless another stream's callback was running. */
 static void note_silence(struct facts *facts, const struct loop_thread *loop, uint64_t ns) {
   const struct replay *r = facts->replay;
-  if (r->event.kind == STRM_EV_WRITE)
+  if (r->event.kind == STRM_EV_WRITE && (!loop->is_in_task || loop->current == r->event.stream))
     record_of(facts, r->event.stream)->stalled_in_write_ns += ns;
   else if (r->event.kind == STRM_EV_READ || r->event.kind == STRM_EV_LOOP_START)
     return;

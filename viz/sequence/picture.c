@@ -107,7 +107,7 @@ static void measure_gaps(const struct sequence *sequence, double *gaps) {
     if (row->kind == ROW_BANNER)
       continue;
     int from = column_of(sequence, row->from), to = column_of(sequence, row->to);
-    double need = 2 * INSET + words_width(code_type, row_text(row).text) +
+    double need = 2 * INSET + BAR + words_width(code_type, row_text(row).text) +
                   (is_arrow(row) && from == to ? HOOK : 0);
     gaps[from + (to >= from)] = fmax(gaps[from + (to >= from)], need);
     gaps[0] = 2 * INSET + words_width(note_type, step_text(row).text);
@@ -212,7 +212,7 @@ static void draw_bar(struct layout *layout, const struct row *row, double y) {
                     colour->strong, colour->pale);
   if (row->kind != ROW_EXEC)
     return;
-  double right = x + INSET + BAR + words_width(code_type, row_text(row).text);
+  double right = x + INSET + 2 * BAR + words_width(code_type, row_text(row).text);
   canvas_framed_box(&layout->canvas, (struct box){x + BAR - 1, top, right, top + LINE},
                     colour->strong, colour->pale);
   canvas_words(&layout->canvas, x + INSET, top + LINE / 2.0, code_type, row_text(row).text);
