@@ -34,7 +34,7 @@ def text_log(build, *args):
 
 
 def json_log(build, *args):
-    return [json.loads(line) for line in text_log(build, "--format", "json", *args).split("\n")[:-1]]
+    return [json.loads(line) for line in text_log(build, "--format", "json", *args).splitlines()]
 
 
 def test_text_has_a_line_for_each_event_in_columns(build, two_lines):

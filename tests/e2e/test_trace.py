@@ -118,7 +118,8 @@ def test_a_failure_that_quotes_an_item_is_left_out_too(trace):
     for setting, cause in (("1", "cannot use hunter2"), ("0", "(cause not recorded)")):
         record(PLAIN, trace, TRACED, "fail", input=b"hunter2", env={"STRM_TRACE_ITEMS": setting},
                status=1)
-        assert [e["text"] for e in of_kind(PLAIN.events(trace), "fail")] == [cause]
+        failure, = of_kind(PLAIN.events(trace), "fail")
+        assert failure["text"] == cause
     assert b"hunter2" not in trace.read_bytes()
 
 

@@ -80,6 +80,16 @@ static uint64_t advance_clock(void) {
   return passed;
 }
 
+/* To look a callback up or to grow the file takes far longer than a task does. So that no task is
+ * blamed for it, the trace's clock stands still between these two calls. */
+static uint64_t pause_clock(void) {
+  return read_ticks() - recorder.clock;
+}
+
+static void resume_clock(uint64_t paused) {
+  recorder.clock = read_ticks() - paused;
+}
+
 /* ---- Opening and closing ---- */
 
 static void stop(enum trace_state state) {
@@ -128,11 +138,13 @@ __attribute__((destructor(101))) static void finish(void) {
 __attribute__((cold)) static int make_room(size_t bytes) {
   if (recorder.phase == RECORDING) {
     int saved_errno = errno;
+    uint64_t paused = pause_clock();
     enum trace_state state = file_grow(&recorder.file, bytes);
     if (state == TRACE_RECORDING)
       calibrate();
     else
       stop(state);
+    resume_clock(paused);
     errno = saved_errno;
   }
   return recorder.phase == RECORDING;
@@ -191,11 +203,10 @@ static void write_note(enum trace_note kind, uint32_t func, int line, const char
   end_record(&record, kind);
 }
 
-/* The look-up takes far longer than a task does, so the trace's clock stands still for it. */
 __attribute__((cold)) static const struct known_func *introduce(uintptr_t address) {
   static struct source source;
   int saved_errno = errno;
-  uint64_t before = read_ticks();
+  uint64_t paused = pause_clock();
   const struct known_func *func = func_add(address);
   if (func == NULL) {
     say_of_trace(recorder.settings.path, "out of memory; recording stops here");
@@ -209,7 +220,7 @@ __attribute__((cold)) static const struct known_func *introduce(uintptr_t addres
     write_note(TRACE_FUNC_FILE, func->id, func->line, func->file, strlen(func->file));
     write_note(TRACE_FUNC_SOURCE, func->id, source.first_line, source.text, source.length);
   }
-  recorder.clock += read_ticks() - before;
+  resume_clock(paused);
   errno = saved_errno;
   return func;
 }

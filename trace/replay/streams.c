@@ -2,6 +2,7 @@
 #include "trace/replay/state.h"
 
 #include <search.h>
+#include <stdio.h>
 #include <stdlib.h>
 
 /* As in strm.h, which is a layer above this one. */
@@ -116,12 +117,28 @@ const char *apply_close(struct state *s, const struct trace_record *record) {
   return NULL;
 }
 
+/* A failure is recorded as it is printed. Views name the stream themselves, so "strm: NAME: " goes.
+ */
+static void skip_report_prefix(struct replay_event *event) {
+  const struct replay_stream *stream = event->stream;
+  char prefix[256];
+  size_t length =
+      (size_t)(stream->is_named ? snprintf(prefix, sizeof prefix, "strm: %s: ", stream->name)
+                                : snprintf(prefix, sizeof prefix, "strm: stream %u: ", stream->id));
+  if (length < sizeof prefix && length < event->length &&
+      memcmp(event->text, prefix, length) == 0) {
+    event->text += length;
+    event->length -= length;
+  }
+}
+
 const char *apply_fail(struct state *s, const struct trace_record *record) {
   struct replay_event *event = &s->r.event;
   if (record->text == NULL) {
     event->text = "(cause not recorded)";
     event->length = strlen(event->text);
   }
+  skip_report_prefix(event);
   mark_failed(event->stream);
   if (event->stream->failure == NULL)
     event->stream->failure = replay_string(event->text, event->length);
