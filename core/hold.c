@@ -52,7 +52,7 @@ static bool is_full_for(const strm_stream *src, const strm_stream *dst) {
 
 /* Whether `waiter` can get on only after `strm` has run. */
 static bool waits_for(strm_stream *waiter, const strm_stream *strm) {
-  if (awaiting_streams == 0 && !strm->is_crowded && !has_input_aside(strm))
+  if (awaiting_streams == 0 && !strm->is_crowded && !strm->is_clogged && !has_input_aside(strm))
     return false;
   struct strm_walk walk = strm_walk_from(waiter);
   while ((waiter = strm_walk_next(&walk)) != NULL) {
