@@ -2,6 +2,7 @@
 import re
 import resource
 import subprocess
+import time
 
 import pytest
 
@@ -221,6 +222,19 @@ def test_healthy_programs_have_no_findings(runner, tmp_path):
 def test_held_source_is_told_and_is_no_finding(runner, tmp_path):
     text = tool(PLAIN, "explain", record(tmp_path, EXPLAINED, "held", 100, build=runner))
     assert "It was held back while nap_once was full" in text and findings(text) == []
+
+
+@pytest.mark.parametrize("engine_name", ["reference", "fast"])
+def test_slow_reader_of_the_output_is_told_and_is_no_finding(tmp_path, engine_name):
+    trace, source = tmp_path / "run.trace", tmp_path / "input"
+    source.write_bytes(TWO_LINES * 20000)
+    with source.open() as stdin, Build("plain", engine_name).start(
+            UPPER, stdin=stdin, stdout=subprocess.PIPE, env={"STRM_TRACE": str(trace)}) as program:
+        program.stdout.read(1)
+        time.sleep(1.5)
+        program.stdout.read()
+    text = tool(PLAIN, "explain", trace)
+    assert "It kept the loop waiting for" in text and findings(text) == []
 
 
 def test_a_pause_as_long_as_a_preemption_is_no_finding(tmp_path):

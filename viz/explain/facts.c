@@ -56,14 +56,15 @@ static void note_stall(struct facts *facts, const struct loop_thread *loop, uint
   stalls->waits = r->waits.count - (r->event.kind == STRM_EV_ARM);
 }
 
-/* A read or a write is recorded when it returns, so the silence before it is the kernel's,
- * unless another stream's callback was running. */
+/* A silence before a read, or in a writer, is a system call's and no callback's. */
 static void note_silence(struct facts *facts, const struct loop_thread *loop, uint64_t ns) {
   const struct replay *r = facts->replay;
-  if (r->event.kind == STRM_EV_WRITE && (!loop->is_in_task || loop->current == r->event.stream))
-    record_of(facts, r->event.stream)->stalled_in_write_ns += ns;
-  else if (r->event.kind == STRM_EV_READ || r->event.kind == STRM_EV_LOOP_START)
+  const struct replay_stream *stream = loop->is_in_task ? loop->current : r->event.stream;
+  bool is_write = r->event.kind == STRM_EV_WRITE && stream == r->event.stream;
+  if (r->event.kind == STRM_EV_READ || r->event.kind == STRM_EV_LOOP_START)
     return;
+  if (is_write || (loop->is_in_task && facts_of(facts, stream)->writes > 0))
+    record_of(facts, stream)->stalled_in_write_ns += ns;
   else if (loop->is_in_task)
     note_stall(facts, loop, ns);
   else if (r->is_looping && !loop->is_asleep && ns > facts->longest_gap_ns)
@@ -188,6 +189,7 @@ static void note_event(struct facts *facts, struct loop_thread *loop) {
     break;
   case STRM_EV_EMIT:
     note_emit(facts, record);
+    loop->items_in_hand += event->count;
     break;
   case STRM_EV_CALL:
     loop->items_in_hand = event->count;

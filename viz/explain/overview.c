@@ -106,7 +106,7 @@ static void tell_stream(const struct facts *facts, const struct replay_stream *s
     say(out, "  It ran in %s, and in %s of its own.", counted(stream->calls, "fused call").text,
         counted(stream->execs, "task").text);
   if (record->stalled_in_write_ns >= LONG_WRITE_NS)
-    say(out, "  It kept the loop waiting for %s in write(): whatever takes its output is slow.",
+    say(out, "  It kept the loop waiting for %s in write(), until its output was taken.",
         duration_label(record->stalled_in_write_ns).text);
   tell_waiting(record, out);
 }
