@@ -7,7 +7,6 @@ import shutil
 import subprocess
 import tempfile
 import time
-from pathlib import Path
 
 from harness import BUILD, SCRATCH, STRM, heading, medians, prose, report, seconds
 
@@ -36,7 +35,8 @@ def lttng_session():
 
         daemon = subprocess.Popen(["lttng-sessiond", "--no-kernel", "--quiet"], **options)
         try:
-            while not Path(home, ".lttng/lttng-sessiond.pid").exists():
+            while subprocess.run(["lttng", "--no-sessiond", "list"], capture_output=True,
+                                 **options).returncode != 0:
                 assert daemon.poll() is None, "lttng-sessiond did not start"
                 time.sleep(0.05)
             lttng("create", "bench", f"--output={home}/out")
