@@ -16,8 +16,8 @@ function paintChart() {
   for (let bar = 0; bar < bars; bar++) {
     const first = Math.floor(bar * stepCount / bars);
     const depth = Math.max(...depths.slice(first, Math.floor((bar + 1) * stepCount / bars)));
-    const task = width / bars >= 3 ? taskOf(run.from + first) : undefined;
-    pen.fillStyle = task && task.stream ? task.stream.strong : '#2450b8';
+    const {stream = {strong: '#6b6b6b'}} = taskOf(run.from + first) || {};
+    pen.fillStyle = width / bars >= 3 ? stream.strong : '#2450b8';
     const left = Math.round(bar * width / bars), right = Math.round((bar + 1) * width / bars);
     const tall = Math.ceil(0.9 * (height - base) * depth / Math.max(deepest, 1));
     pen.globalAlpha = 0.55;

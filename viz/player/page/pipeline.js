@@ -3,6 +3,7 @@
 
 const MOST_NODES = 32;
 const MOST_NEIGHBOURS = 2;
+const ROOMY_SCALE = 0.78;
 const LEAST_SCALE = 0.68;
 
 const streamsInOrder = [...streams].sort((a, b) => a.id - b.id);
@@ -43,7 +44,8 @@ function bestLayout(shown, links) {
   const room = {width: clientWidth / rem, height: clientHeight / rem};
   const shape = shown.some(({name}) => name.length > 16) ? SHAPES.tall : SHAPES.short;
   const usual = layOut(shown, links, room, shape);
-  return usual.scale >= LEAST_SCALE ? usual : layOut(shown, links, room, SHAPES.flat);
+  const flat = layOut(shown, links, room, SHAPES.flat);
+  return usual.scale >= ROOMY_SCALE || usual.scale >= flat.scale ? usual : flat;
 }
 
 /**

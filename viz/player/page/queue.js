@@ -1,8 +1,9 @@
 /* Draws the loop, the queue that it takes from, and the waits that will add to that. */
 /* exported drawMachine, cardPositions, slideCards */
 
-const CARD_REM = 9.6; /* the least width of a card, with the arrow after it */
-const FOLDED_REM = 9; /* the room for those that are too many to be cards */
+const CARD_EM = 9.4; /* the least width of a card, with the arrow after it */
+const LEAST_CARD_SCALE = 0.68; /* cards shrink this far before the middle ones are folded */
+const FOLDED_SCALE = 0.85;
 
 /**
  * @param {Task} task
@@ -48,14 +49,16 @@ function drawFolded(front, missing, back) {
 /** @param {Scene} scene */
 function drawQueue(scene) {
   const {count, front, back} = scene.queue, queue = byId('queue');
-  const room = queue.clientWidth / remInPixels();
+  const room = queue.clientWidth / remInPixels() / CARD_EM;
+  const fits = count <= Math.max(2, room / LEAST_CARD_SCALE) && back.length === 0;
+  queue.style.fontSize = `${fits ? Math.min(1, room / Math.max(count, 1)) : FOLDED_SCALE}rem`;
   /** @param {Task} task */
   const slot = task => make('div.slot', drawCard(task, scene));
   let parts;
-  if (count <= Math.max(2, room / CARD_REM) && back.length === 0) {
+  if (fits) {
     parts = front.map(slot);
   } else {
-    const cards = Math.max(1, Math.floor((room - FOLDED_REM) / CARD_REM) - 1);
+    const cards = Math.max(1, Math.min(front.length - 2, Math.floor(room / FOLDED_SCALE) - 2));
     const known = [...front, ...back], last = known.length - 1;
     const folded = drawFolded(known.slice(cards, Math.min(front.length, last)),
       count - known.length, back.slice(0, -1));
