@@ -124,6 +124,31 @@ static int tell_hold(const struct replay_event *e, struct sentence *s) {
   return say(s, what, "{peer} is full. Holding its source keeps the queue from growing for ever.");
 }
 
+static int tell_of_task(struct narrator *n, const struct replay *r, struct sentence *s) {
+  const struct replay_event *e = &r->event;
+  s->task = e->task->id;
+  s->peer = e->task->pusher;
+  if (e->task->kind == STRM_TASK_ITEM)
+    s->item = items_label(&e->task->item);
+  switch (e->kind) {
+  case STRM_EV_EXEC:
+    n->loop_thread = e->thread;
+    n->reason_to_push = NULL;
+    return tell_exec(n, e->task, s);
+  case STRM_EV_PUSH:
+    return tell_push(n, r, s);
+  case STRM_EV_DROP:
+    return say(s, "The loop drops {task}, {callback}.", "Its stream has closed since the push.");
+  case STRM_EV_HOLD:
+    return tell_hold(e, s);
+  case STRM_EV_RELEASE:
+    return say(s, "The loop puts {task}, {callback}, back at the front.",
+               "What held it is over, and it has waited longest.");
+  default:
+    return 0;
+  }
+}
+
 /* ---- Streams ---- */
 
 static int tell_emit(const struct replay_event *e, struct sentence *s) {
@@ -152,6 +177,33 @@ static int tell_call(const struct replay_event *e, struct sentence *s) {
              "This engine fuses a straight chain, so the item never enters the queue.");
 }
 
+static int tell_of_stream(const struct replay *r, struct sentence *s) {
+  const struct replay_event *e = &r->event;
+  switch (e->kind) {
+  case STRM_EV_NEW:
+    return r->is_looping && say(s, "A new stream is made: {stream}.", "");
+  case STRM_EV_CONNECT:
+    return say(s, "`strm_connect` makes {peer} a receiver of {stream}.", "");
+  case STRM_EV_EMIT:
+    return tell_emit(e, s);
+  case STRM_EV_CLOSE:
+    return tell_close(e, s);
+  case STRM_EV_FAIL:
+    detail_text(s, e, "no cause is given");
+    return say(s, "{stream} fails: {detail}", "What it emitted before is still delivered.");
+  case STRM_EV_COPY:
+    detail_text(s, e, "value");
+    return say(s, "A shared {detail} is copied before it is changed.",
+               "Its other owners must not see the change.");
+  case STRM_EV_CALL:
+    return tell_call(e, s);
+  default:
+    return 0;
+  }
+}
+
+/* ---- Stages that wait ---- */
+
 static int tell_suspend(const struct replay_event *e, struct sentence *s) {
   static const char *const places[] = {
       [STRM_STYLE_CALLBACK] = "It keeps its place in its own data, and returns to the loop.",
@@ -161,6 +213,28 @@ static int tell_suspend(const struct replay_event *e, struct sentence *s) {
   };
   detail_text(s, e, "something");
   return say(s, "{stream} suspends, and awaits {detail}.", places[e->style]);
+}
+
+static int tell_of_style(const struct replay *r, struct sentence *s) {
+  const struct replay_event *e = &r->event;
+  switch (e->kind) {
+  case STRM_EV_SUSPEND:
+    return tell_suspend(e, s);
+  case STRM_EV_RESUME:
+    return say(s, "{stream} resumes where it left off.", "");
+  case STRM_EV_WAKER:
+    return e->result != 0 ? say(s, "The waker of {stream} is called, and asks for a poll.", "")
+                          : say(s, "The waker of {stream} is called, and pushes nothing.",
+                                "One poll answers any number of wakes, and a finished future "
+                                "needs none.");
+  case STRM_EV_POLL:
+    return say(s,
+               e->result != 0 ? "The future of {stream} is polled, and is ready."
+                              : "The future of {stream} is polled, and is still pending.",
+               "");
+  default:
+    return 0;
+  }
 }
 
 /* ---- Descriptors ---- */
@@ -181,9 +255,34 @@ static int tell_transfer(const struct replay_event *e, struct sentence *s) {
   return say(s, is_read ? "{stream} reads {detail}." : "{stream} writes {detail}.", "");
 }
 
+static int tell_of_io(struct narrator *n, const struct replay *r, struct sentence *s) {
+  const struct replay_event *e = &r->event;
+  switch (e->kind) {
+  case STRM_EV_ARM:
+    DETAIL(s, "%s", wait_label(e->wait).text);
+    return say(s, "{stream} begins a wait for {detail}, to be followed by {func}.",
+               "The callback itself returns: if it blocked, the whole loop would stop.");
+  case STRM_EV_NOWAIT:
+    n->reason_to_push = "A file is always ready, so there is nothing to wait for.";
+    DETAIL(s, "fd %" PRId64, e->fd);
+    return say(s, "epoll refuses to watch {detail}, which is not a pipe, socket or terminal.", "");
+  case STRM_EV_READY:
+    n->ready = e->wait != NULL ? *e->wait : (struct replay_wait){0};
+    n->has_io_thread = e->thread != n->loop_thread;
+    return 0;
+  case STRM_EV_DISARM:
+    return say(s, "{stream} gives up its wait.", "");
+  case STRM_EV_READ:
+  case STRM_EV_WRITE:
+    return tell_transfer(e, s);
+  default:
+    return 0;
+  }
+}
+
 /* ---- The loop ---- */
 
-static int tell_loop(struct narrator *n, const struct replay *r, struct sentence *s) {
+static int tell_of_loop(struct narrator *n, const struct replay *r, struct sentence *s) {
   switch (r->event.kind) {
   case STRM_EV_LOOP_START:
     n->loop_thread = r->event.thread;
@@ -208,85 +307,13 @@ static int tell_loop(struct narrator *n, const struct replay *r, struct sentence
   }
 }
 
-static int tell(struct narrator *n, const struct replay *r, struct sentence *s) {
-  const struct replay_event *e = &r->event;
-  switch (e->kind) {
-  case STRM_EV_EXEC:
-    n->loop_thread = e->thread;
-    n->reason_to_push = NULL;
-    return tell_exec(n, e->task, s);
-  case STRM_EV_PUSH:
-    return tell_push(n, r, s);
-  case STRM_EV_DROP:
-    return say(s, "The loop drops {task}, {callback}.", "Its stream has closed since the push.");
-  case STRM_EV_HOLD:
-    return tell_hold(e, s);
-  case STRM_EV_RELEASE:
-    return say(s, "The loop puts {task}, {callback}, back at the front.",
-               "What held it is over, and it has waited longest.");
-  case STRM_EV_NEW:
-    return r->is_looping && say(s, "A new stream is made: {stream}.", "");
-  case STRM_EV_CONNECT:
-    return say(s, "`strm_connect` makes {peer} a receiver of {stream}.", "");
-  case STRM_EV_EMIT:
-    return tell_emit(e, s);
-  case STRM_EV_CLOSE:
-    return tell_close(e, s);
-  case STRM_EV_FAIL:
-    detail_text(s, e, "no cause is given");
-    return say(s, "{stream} fails: {detail}", "What it emitted before is still delivered.");
-  case STRM_EV_ARM:
-    DETAIL(s, "%s", wait_label(e->wait).text);
-    return say(s, "{stream} begins a wait for {detail}, to be followed by {func}.",
-               "The callback itself returns: if it blocked, the whole loop would stop.");
-  case STRM_EV_NOWAIT:
-    n->reason_to_push = "A file is always ready, so there is nothing to wait for.";
-    DETAIL(s, "fd %" PRId64, e->fd);
-    return say(s, "epoll refuses to watch {detail}, which is not a pipe, socket or terminal.", "");
-  case STRM_EV_READY:
-    n->ready = e->wait != NULL ? *e->wait : (struct replay_wait){0};
-    n->has_io_thread = e->thread != n->loop_thread;
-    return 0;
-  case STRM_EV_DISARM:
-    return say(s, "{stream} gives up its wait.", "");
-  case STRM_EV_READ:
-  case STRM_EV_WRITE:
-    return tell_transfer(e, s);
-  case STRM_EV_COPY:
-    detail_text(s, e, "value");
-    return say(s, "A shared {detail} is copied before it is changed.",
-               "Its other owners must not see the change.");
-  case STRM_EV_CALL:
-    return tell_call(e, s);
-  case STRM_EV_SUSPEND:
-    return tell_suspend(e, s);
-  case STRM_EV_RESUME:
-    return say(s, "{stream} resumes where it left off.", "");
-  case STRM_EV_WAKER:
-    return e->result != 0 ? say(s, "The waker of {stream} is called, and asks for a poll.", "")
-                          : say(s, "The waker of {stream} is called, and pushes nothing.",
-                                "One poll answers any number of wakes, and a finished future "
-                                "needs none.");
-  case STRM_EV_POLL:
-    return say(s,
-               e->result != 0 ? "The future of {stream} is polled, and is ready."
-                              : "The future of {stream} is polled, and is still pending.",
-               "");
-  default:
-    return tell_loop(n, r, s);
-  }
-}
-
 int narrate_event(struct narrator *narrator, const struct replay *r, struct sentence *s) {
   const struct replay_event *e = &r->event;
   *s = (struct sentence){.actor = e->cause, .stream = e->stream, .peer = e->peer, .func = e->func};
-  if (e->task != NULL) {
-    s->task = e->task->id;
-    s->peer = e->task->pusher;
-    if (e->task->kind == STRM_TASK_ITEM)
-      s->item = items_label(&e->task->item);
-  }
-  return tell(narrator, r, s);
+  if (e->task != NULL)
+    return tell_of_task(narrator, r, s);
+  return tell_of_stream(r, s) || tell_of_style(r, s) || tell_of_io(narrator, r, s) ||
+         tell_of_loop(narrator, r, s);
 }
 
 struct sentence narrate_setup(void) {

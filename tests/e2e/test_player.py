@@ -231,9 +231,9 @@ def test_dragging_the_chart_scrubs(browser, two_lines):
     browser.open(two_lines)
     chart = browser.element("#chart")
     bar = chart.rect["width"] / 13
-    browser.actions().click_and_hold(chart).perform()
+    browser.actions().click(chart).perform()
     assert browser.step() == 6
-    browser.actions().move_by_offset(int(3 * bar), 0).release().perform()
+    browser.actions().click_and_hold(chart).move_by_offset(int(3 * bar), 0).release().perform()
     assert browser.step() == 9
     browser.actions().move_by_offset(int(-5 * bar), 0).perform()
     assert browser.step() == 9
@@ -268,23 +268,23 @@ def test_a_queued_task_leads_to_its_push(browser, two_lines):
 
 
 def test_predict_asks_before_it_shows(browser, two_lines):
-    def choose(text):
-        browser.press(str(browser.texts("#question button > span").index(text) + 1))
+    def number_of(choice):
+        return str(browser.texts("#question button > span").index(choice) + 1)
 
     browser.open(two_lines, "#step=2")
     browser.click("#predict")
     assert (browser.step(), browser.text("#question h3")) == (2, "What does the loop run next?")
-    choose("readline_cb for stdin")
+    browser.press(number_of("readline_cb for stdin"))
     assert browser.text("#verdict") == "✗ No. The loop takes the task at fo: map_recv."
     assert browser.text("#question h3") == "What does it push first?"
     assert browser.texts("#queue .func") == ["readline_cb"]
     assert "emits" not in browser.text("#story")
-    choose("write_cb for stdout")
+    browser.press(number_of("write_cb for stdout"))
     assert browser.text("#verdict").startswith("✓ Right.")
     assert browser.texts("#queue .func") == ["readline_cb", "write_cb"]
     browser.click("#next")
     assert browser.step() == 3
-    browser.click("#question button:nth-child(2)")
+    browser.click(f"#question button:nth-child({number_of('readline_cb for stdin')})")
     assert (browser.step(), browser.text("#score")) == (4, "2 of 3 right")
 
 
@@ -389,7 +389,8 @@ def test_a_long_step_is_cut_short(build, tmp_path):
 def test_a_step_out_of_range_leaves_the_file_alone(build, two_lines, tmp_path, options, message):
     page = tmp_path / "old.html"
     page.write_text("old")
-    done = build.run("strm", "play", two_lines.with_suffix(".trace"), "-o", page, *options, status=1)
+    trace = two_lines.with_suffix(".trace")
+    done = build.run("strm", "play", trace, "-o", page, *options, status=1)
     assert message in done.stderr and page.read_text() == "old"
 
 

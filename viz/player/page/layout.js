@@ -14,7 +14,7 @@
 
 const LETTER = 0.61;
 const ROW_GAP = 0.6;
-const COLUMN_GAP = 3.5;
+const COLUMN_GAP = 3.9;
 const GUTTER = 1.3; /* under each band, for edges that lead back to the left */
 const MARGIN = 0.5;
 const MOST_BANDS = 5;
@@ -133,12 +133,13 @@ function fold(columns, perBand, hasCycle, shape) {
  * @param {number[]} gutters
  */
 function hop(from, to, gutters) {
-  const start = from.x + from.width, end = to.x - 0.3, bend = COLUMN_GAP / 2;
+  const start = from.x + from.width, end = to.x - 0.3;
   if (to.band === from.band && to.column > from.column) {
+    /* Edges that fan out bend first and have their labels after, and others the other way round. */
+    const fans = from.next.length > 1, bend = fans ? start : end - 1.6;
     return {
-      path: `L${start},${from.y} C${start + bend},${from.y} ${start + bend * 0.4},${to.y} ` +
-        `${end - 0.4},${to.y} H${end}`,
-      x: start + bend * 0.85, y: (from.y + to.y) / 2,
+      path: `H${bend} C${bend + 0.9},${from.y} ${bend + 0.3},${to.y} ${bend + 1.2},${to.y} H${end}`,
+      x: start + (fans ? 2.15 : from.y === to.y ? 1.7 : 1.15), y: fans ? to.y : from.y,
     };
   }
   const y = gutters[Math.min(from.band, to.band)];
