@@ -257,3 +257,16 @@ def test_healthy_notation_has_no_findings(runner, tmp_path):
                     "stdin | go { while (a = recv()) { sleep(1); emit a } } | stdout"]:
         text = tool(PLAIN, "explain", run_notation(tmp_path, program, runner))
         assert findings(text) == [], program
+
+
+def test_manual_shows_what_the_tools_print(tmp_path):
+    page = re.sub(r"(?m)^    ", "", (ROOT / "docs/tools.md").read_text())
+    record(tmp_path, UPPER).rename(tmp_path / "two.trace")
+    record(tmp_path, UPPER, text=b"hello\n").rename(tmp_path / "one.trace")
+    commands = re.findall(r"(?m)^(?:\$ )?strm (.*\.trace.*)", page)
+    assert len(commands) > 5
+    for command in commands:
+        is_diff = command.startswith("diff")
+        text = PLAIN.run("strm", *command.split(), cwd=tmp_path, status=is_diff).stdout.decode()
+        if is_diff or command.startswith("explain"):
+            assert text.split("  emits")[0] in page
