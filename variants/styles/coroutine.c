@@ -15,7 +15,7 @@ enum {
 
 enum request {
   RECV,
-  EMIT,
+  MAKE_ROOM,
   SLEEP,
   WAIT_READ,
   WAIT_WRITE,
@@ -29,6 +29,7 @@ struct coroutine {
   void *data;
   size_t stack_size;
 
+  strm_value outbox; /* the latest item that the body has emitted, until it is sent */
   enum request request;
   union {
     strm_value *item;
@@ -54,8 +55,7 @@ static const char *serve(struct coroutine *co) {
   switch (co->request) {
   case RECV:
     return STRM_AWAITS_ITEM;
-  case EMIT:
-    strm_emit_value(strm, co->argument.item, NULL);
+  case MAKE_ROOM:
     if (!strm_should_yield(strm))
       return NULL;
     strm_task_push(strm, resume_coroutine, NULL);
@@ -96,10 +96,17 @@ static void finish(struct coroutine *co) {
   free(co);
 }
 
+/* Runs the body up to its next request, and sends what it has emitted on the way. */
+static inline void take_turn(struct coroutine *co) {
+  strm_fiber_resume(&co->fiber);
+  if (co->outbox.type != NULL)
+    strm_emit_value(co->strm, &co->outbox, NULL);
+}
+
 /* Runs the body until it has to wait, or returns. Once the stream has closed, nothing waits. */
 static void drive(struct coroutine *co) {
-  for (strm_fiber_resume(&co->fiber); !co->fiber.is_done; strm_fiber_resume(&co->fiber)) {
-    const char *awaited = serve(co);
+  for (take_turn(co); !co->fiber.is_done; take_turn(co)) {
+    const char *awaited = co->is_closed && co->request != CALL ? NULL : serve(co);
     if (awaited != NULL && !co->is_closed) {
       co->is_suspended = true;
       strm_suspend_stage(co->strm, STRM_STYLE_COROUTINE, awaited, co->request == RECV);
@@ -212,12 +219,15 @@ int strm_co_recv(strm_value *item) {
   return item->type != NULL;
 }
 
+/* The item waits for the body's next switch, which saves one for each item of a filter. */
 int strm_co_emit(strm_value *item) {
   struct coroutine *co = running();
-  co->argument.item = item;
-  if (co->is_closed)
+  if ((co->outbox.type != NULL || co->is_closed) && !ask(co, MAKE_ROOM)) {
     strm_value_drop(item);
-  return ask(co, EMIT);
+    return 0;
+  }
+  co->outbox = strm_value_move(item);
+  return 1;
 }
 
 int strm_co_sleep(double ms) {

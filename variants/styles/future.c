@@ -123,9 +123,11 @@ static void wake_stream(strm_stream *strm) {
 
 strm_poll strm_poll_recv(const strm_context *cx, strm_value *item) {
   struct future_task *task = cx->strm->data;
-  *item = strm_value_move(&task->inbox);
-  if (item->type != NULL || task->has_input_ended)
+  if (task->inbox.type != NULL || task->has_input_ended) {
+    *item = strm_value_move(&task->inbox);
     return STRM_READY;
+  }
+  item->type = NULL;
   task->wants_item = true;
   task->awaited = STRM_AWAITS_ITEM;
   return STRM_PENDING;

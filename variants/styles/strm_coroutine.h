@@ -32,7 +32,8 @@ strm_stream *strm_coroutine(strm_task_mode mode, strm_func body, void *data, siz
  * Returns 0, with nil there, at the end of the input. */
 int strm_co_recv(strm_value *item);
 
-/* Emits and takes `*item`, then waits for as long as a receiver is full. */
+/* Takes `*item`, which is sent before the body next waits or returns. If the item before it is yet
+ * to be sent, this sends that one, and waits for as long as a receiver is full. */
 int strm_co_emit(strm_value *item);
 
 int strm_co_sleep(double ms);
