@@ -9,7 +9,8 @@
  * every format, and enhanced text is off. */
 void gnuplot_begin(FILE *script, const char *format, int width, int height);
 
-/* Writes safe text (see viz/text.h) as a quoted string that gnuplot shows and never runs. */
+/* Writes safe text (see viz/text.h) as a quoted string that gnuplot shows and never runs. The
+ * label of a tic is a format, where "%" is not safe: put a user's text in `set label`. */
 void gnuplot_string(FILE *script, const char *text);
 
 /* Returns the file to write a script to, or NULL after a message. For "gp" that is `result`. */

@@ -2,8 +2,9 @@
 #include "viz/graph/views.h"
 
 #include <inttypes.h>
+#include <string.h>
 
-#define MOST_STREAMS 10
+#define MOST_STREAMS 8
 #define MOST_STAND_INS 8
 #define MOST_ENTRIES 5
 #define VALUE_COLUMNS 20
@@ -195,8 +196,7 @@ static void write_queue(FILE *dot, const struct replay_tasks *queue) {
     tail = phrase("t%" PRIu64 ":next:e", task->id);
   }
   if (queue->last != NULL)
-    fprintf(dot, "  queue:fi:e -> t%" PRIu64 ":head:%s [weight=0];\n", queue->last->id,
-            queue->count > 1 ? "nw" : "w");
+    fprintf(dot, "  queue:fi:e -> t%" PRIu64 ":head:w;\n", queue->last->id);
 }
 
 static struct phrase notice(const struct view *v) {
@@ -205,8 +205,10 @@ static struct phrase notice(const struct view *v) {
   if (v->hidden_streams + v->hidden_stand_ins > 0 || r->queue.count > MOST_ENTRIES)
     text = phrase("Summarised: some structures are only counted. ");
   if (r->held.count > 0)
-    text = phrase("%sHeld aside, out of the queue: %s.", text.text,
+    text = phrase("%sHeld aside, out of the queue: %s. ", text.text,
                   counted(r->held.count, "task").text);
+  if (r->engine != NULL && strcmp(r->engine, "reference") != 0)
+    text = phrase("%sThis engine keeps its tasks in a ring; they are drawn as a list.", text.text);
   return text;
 }
 
@@ -222,7 +224,7 @@ int links_view(struct replay *r, FILE *dot) {
   dot_begin(dot, r, "LR",
             phrase("The structures %s %s.", r->running != NULL ? "during" : "after", ran.text).text,
             notice(&v).text);
-  fputs("  subgraph cluster_queue { label=\"\"; peripheries=0;\n", dot);
+  fputs("  subgraph cluster_queue { label=\"\"; peripheries=0; margin=20;\n", dot);
   write_queue(dot, &r->queue);
   fputs("  }\n", dot);
   for (int i = 0; i < v.stream_count; i++)

@@ -29,16 +29,16 @@ static struct phrase group_name(const struct traffic *t, const struct group *gro
 
 static void write_failure(FILE *dot, const struct group *group) {
   const char *cause = group->first_failed->failure;
-  struct phrase why = cause != NULL ? safe_phrase(cause) : phrase("a source failed");
+  struct phrase why = cause != NULL ? phrase(": %s", clipped(safe_phrase(cause).text, 110).text)
+                                    : phrase(" with its source");
   struct phrase who =
       group->streams > 1 ? phrase("%s ", count_label(group->failed).text) : phrase("%s", "");
-  dot_line(dot, DOT_ALARM, NAME_COLUMNS + 4,
-           phrase("✖ %sfailed: %s", who.text, clipped(why.text, 110).text).text);
+  dot_line(dot, DOT_ALARM, NAME_COLUMNS + 4, phrase("✖ %sfailed%s", who.text, why.text).text);
 }
 
 static void write_group(FILE *dot, const struct traffic *t, int at) {
   static const char *const shapes[] = {"shape=box, style=\"filled,rounded\"",
-                                       "shape=box, style=filled", "shape=cylinder, style=filled"};
+                                       "shape=box, style=filled", "shape=note, style=filled"};
   const struct group *group = &t->groups[at];
   const struct colour *colour =
       stream_colour(group->streams == 1 ? group->first->id : STRM_NO_STREAM);
@@ -78,9 +78,8 @@ static void write_flow(FILE *dot, const struct traffic *t, int from, int to) {
     dot_line(dot, DOT_FAINT, 40, "fused");
   if (flow->largest_batch > 1) {
     uint64_t mean = (flow->batched_items + flow->batches / 2) / flow->batches;
-    dot_line(dot, DOT_FAINT, 40, phrase("batches of %s", count_label(mean).text).text);
-    dot_line(dot, DOT_FAINT, 40,
-             phrase("(at most %s)", count_label(flow->largest_batch).text).text);
+    dot_line(dot, DOT_FAINT, 40, phrase("mean batch %s", count_label(mean).text).text);
+    dot_line(dot, DOT_FAINT, 40, phrase("largest %s", count_label(flow->largest_batch).text).text);
   }
   fputs(DOT_LINES_END ">];\n", dot);
 }
@@ -116,9 +115,9 @@ int pipeline_view(struct replay *r, FILE *dot) {
       }
   dot_end(dot,
           (const struct legend_entry[]){
-              {1, "thin arrow", "a connection: each emit pushes a task for the receiver"},
+              {1, "arrow", "a connection: each emit pushes a task for the receiver"},
               {has_fused, "thick arrow", "fused: emit calls the receiver at once, with no task"},
-              {has_batches, "batches", "how many items one emit hands on, on average"},
+              {has_batches, "batch", "the items that one emit hands on together"},
               {1, "%", "the stream's share of all the time spent in callbacks"},
               {has_holds, "held", "a task of the stream was set aside for a while"},
               {t.grouping != GROUP_SINGLY, "double outline",

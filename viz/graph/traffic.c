@@ -27,8 +27,10 @@ struct pass {
 
 static int make_room(struct pass *p, size_t streams) {
   struct tally *grown = reallocarray(p->tallies, 2 * streams + 1, sizeof *grown);
-  if (grown == NULL)
-    return complain("out of memory");
+  if (grown == NULL) {
+    complain("out of memory");
+    return -1;
+  }
   memset(grown + p->room, 0, (2 * streams + 1 - p->room) * sizeof *grown);
   p->tallies = grown;
   p->room = 2 * streams + 1;
@@ -39,8 +41,10 @@ static int make_room(struct pass *p, size_t streams) {
 static int note_start(struct pass *p, const struct replay *r) {
   if (make_room(p, r->stream_count) != 0)
     return -1;
-  if ((p->items_before = calloc(r->edge_count + 1, sizeof *p->items_before)) == NULL)
-    return complain("out of memory");
+  if ((p->items_before = calloc(r->edge_count + 1, sizeof *p->items_before)) == NULL) {
+    complain("out of memory");
+    return -1;
+  }
   for (size_t id = 0; id < r->stream_count; id++) {
     const struct replay_stream *stream = r->streams[id];
     p->tallies[id].execs_before =

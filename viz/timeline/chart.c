@@ -1,19 +1,16 @@
-/* Questions that both the picture and the text plot ask of a chart. */
+/* The lanes of a chart, and the sentences that describe it. */
 #include "viz/timeline/chart.h"
+
+#include <sys/param.h>
 
 int chart_order(const struct chart *chart, int order[LANES]) {
   int count = 0;
   order[count++] = LANE_LOOP;
   order[count++] = LANE_IO;
-  const int first_stream = count;
-  for (int lane = LANE_FIRST_STREAM; lane < chart->lane_count; lane++) {
-    int at = count++;
-    for (; at > first_stream &&
-           chart->lanes[order[at - 1]].stream->id > chart->lanes[lane].stream->id;
-         at--)
-      order[at] = order[at - 1];
-    order[at] = lane;
-  }
+  for (enum replay_mode mode = REPLAY_PRODUCER; mode <= REPLAY_CONSUMER; mode++)
+    for (int lane = LANE_FIRST_STREAM; lane < chart->lane_count; lane++)
+      if (chart->lanes[lane].streams > 0 && chart->lanes[lane].stream->mode == mode)
+        order[count++] = lane;
   if (chart->lanes[LANE_NO_STREAM].streams > 0)
     order[count++] = LANE_NO_STREAM;
   return count;
@@ -72,4 +69,34 @@ double column_share(const struct column *column, int lane) {
   for (int i = 0; i < LANES; i++)
     whole += column->ns[i];
   return whole > 0 ? (double)column->ns[lane] / (double)whole : 0;
+}
+
+static void merge_lane(struct chart *chart, int from, int into) {
+  struct lane *part = &chart->lanes[from], *all = &chart->lanes[into];
+  all->stream = part->stream;
+  all->streams += part->streams;
+  all->pushes += part->pushes;
+  all->calls += part->calls;
+  all->largest_batch = MAX(all->largest_batch, part->largest_batch);
+  all->holds += part->holds;
+  all->suspensions += part->suspensions;
+  all->wakes += part->wakes;
+  all->polls += part->polls;
+  all->failures += part->failures;
+  part->streams = 0;
+  for (struct column *column = chart->columns; column < chart->columns + chart->column_count;
+       column++) {
+    column->ns[into] += column->ns[from];
+    column->ns[from] = 0;
+    column->saw[into] |= column->saw[from];
+  }
+}
+
+void chart_merge_crowds(struct chart *chart) {
+  const int first_shared = LANE_FIRST_STREAM + OWN_LANES;
+  for (int crowd = first_shared; crowd < MIN(chart->lane_count, LANES - 1); crowd++)
+    for (int lane = first_shared - 1; lane >= LANE_FIRST_STREAM; lane--)
+      if (chart->lanes[crowd].streams > OWN_LANES &&
+          chart->lanes[lane].stream->start_func == chart->lanes[crowd].stream->start_func)
+        merge_lane(chart, lane, crowd);
 }

@@ -116,7 +116,11 @@ static inline struct mark *marks_end(const struct chart *chart) {
  * replay's streams, so it must not outlive them. */
 struct chart *chart_gather(struct replay *r, enum timeline_axis axis);
 
-/* Lists the lanes from top to bottom, and returns how many there are. */
+/* For a summary: the first few of a crowd of like streams give up their own lanes, and join it. */
+void chart_merge_crowds(struct chart *chart);
+
+/* Lists the lanes from top to bottom: by role, and then in the order that they were first used.
+ * Returns how many there are. */
 int chart_order(const struct chart *chart, int order[LANES]);
 
 /* The length of the window in steps, or in nanoseconds. Never 0. */

@@ -205,7 +205,7 @@ static void mark_event(struct pass *p, int was_active) {
               : e->cause == REPLAY_BY_TASK   ? was_active
               : e->cause == REPLAY_BY_THREAD ? LANE_NONE
                                              : LANE_LOOP;
-  /* A stream that only comes and goes gets no lane, unless there are lanes to spare. */
+  /* Only a task earns a stream its lane: thousands may be made and connected before one runs. */
   int is_shown =
       e->stream != NULL && e->stream->id < p->ids && p->lane_by_id[e->stream->id] != LANE_NONE;
   int lane = is_shown || e->task != NULL ? lane_of(p, e->stream) : LANE_NONE;
@@ -214,6 +214,8 @@ static void mark_event(struct pass *p, int was_active) {
 
 /* Takes over what the steps before the window have left. */
 static void inherit(struct pass *p, const struct replay *r) {
+  if (r->running != NULL)
+    marks_add_task(p->chart, r->running, lane_of(p, r->running->stream));
   const struct replay_task *const lists[] = {r->queue.first, r->held.first};
   for (int i = 0; i < 2; i++) {
     int left = MOST_INHERITED;
@@ -250,6 +252,8 @@ static void end_window(struct pass *p, const struct replay *r) {
     lane_of(p, r->streams[id]);
   if (chart->is_detailed)
     marks_finish(chart);
+  else
+    chart_merge_crowds(chart);
 }
 
 static void gather(struct pass *p, struct replay *r) {

@@ -21,7 +21,7 @@ static void copy_clipped(char *to, size_t size, const char *text, int columns) {
 }
 
 static void set_name(struct mark *mark, const char *name) {
-  copy_clipped(mark->name, sizeof mark->name, name, 20);
+  copy_clipped(mark->name, sizeof mark->name, name, 24);
 }
 
 static void set_note(struct mark *mark, const char *note) {
@@ -51,12 +51,17 @@ static struct mark *find_open(struct chart *chart, enum mark_kind kind, uint64_t
 }
 
 /* What has no open mark began before the window. */
-static struct mark *end(struct chart *chart, enum mark_kind kind, int lane, uint64_t key) {
+static struct mark *open_mark(struct chart *chart, enum mark_kind kind, int lane, uint64_t key) {
   struct mark *mark = find_open(chart, kind, key);
   if (mark == NULL) {
     mark = begin(chart, kind, lane, key);
     mark->from = (struct moment){.time = chart->start_time};
   }
+  return mark;
+}
+
+static struct mark *end(struct chart *chart, enum mark_kind kind, int lane, uint64_t key) {
+  struct mark *mark = open_mark(chart, kind, lane, key);
   mark->to = chart->now;
   mark->is_open = 0;
   return mark;
@@ -165,7 +170,8 @@ static void add_transfer(struct chart *chart, const struct replay_event *e, int 
 
 static void add_suspend(struct chart *chart, const struct replay_event *e, int lane) {
   struct mark *mark = add_symbol(chart, MARK_SUSPENDED, lane, e->stream->id);
-  set_name(mark, event_text(e).text);
+  if (e->length > 0)
+    set_name(mark, phrase("awaits %s", event_text(e).text).text);
   if (e->style == STRM_STYLE_MACHINE)
     set_note(mark, phrase("state %s", count_label((uint64_t)e->state).text).text);
 }
@@ -186,10 +192,11 @@ static void add_queue_event(struct chart *chart, const struct replay_event *e, i
   } else if (e->kind == STRM_EV_EXEC) {
     add_exec(chart, e->task, lane);
   } else if (e->kind == STRM_EV_HOLD) {
-    advance(chart, 2);
+    advance(chart, chart->now.offset < SYMBOL_ROOM ? 4 : 0);
+    open_mark(chart, MARK_QUEUED, lane, e->task->id);
     begin(chart, MARK_HELD, lane, e->task->id);
-    advance(chart, 2);
   } else if (e->kind == STRM_EV_RELEASE) {
+    open_mark(chart, MARK_QUEUED, lane, e->task->id);
     end(chart, MARK_HELD, lane, e->task->id);
   } else {
     struct moment at = add_symbol(chart, MARK_DROP, lane, e->task->id)->from;

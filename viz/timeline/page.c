@@ -14,7 +14,7 @@
 #define LINE 15
 #define EVEN_WIDTH 1000 /* of the plot, if its steps are all alike */
 #define MOST_WIDTH 2600
-#define LEAST_PAGE 860
+#define LEAST_WIDTH 720
 #define DEPTH_HEIGHT 64
 #define RULE "#d0d0d0"
 
@@ -133,7 +133,8 @@ static void draw_lane(struct page *page, struct panel *panel, int lane) {
     canvas_words(canvas, MARGIN + 12, middle + (line - (label.count - 1) / 2.0) * LINE,
                  line < label.name_lines ? name_type : fact_type, label.lines[line].text);
   if (lane == LANE_IO && chart->was_refused && chart->readies == 0 && band->tracks == 0)
-    canvas_words(canvas, page->scale.left + 70, middle, fact_type,
+    canvas_words(canvas, page->scale.left + page->scale.width, middle,
+                 (struct type){FACE_PLAIN, 11, INK_FAINT, "right"},
                  "nothing to wait for: a file is always ready, so epoll refuses it");
   draw_rule(page);
 }
@@ -166,7 +167,7 @@ static void draw_axis(struct page *page) {
     canvas_box(&page->sheet.canvas, (struct box){tics[i].x, page->y, tics[i].x, page->y + 5},
                INK_FAINT);
     double half = words_width(type, tics[i].label.text) / 2;
-    if (tics[i].x + half < page->width && (!scale->is_roomy || half < 18 || i % 2 == 0))
+    if (tics[i].x + half * 1.2 < page->width && (!scale->is_roomy || half < 18 || i % 2 == 0))
       canvas_words(&page->sheet.canvas, tics[i].x, page->y + 15, type, tics[i].label.text);
   }
   canvas_words(&page->sheet.canvas, scale->left + scale->width / 2, page->y + 34, type,
@@ -185,6 +186,12 @@ static void draw_chart(struct page *page, struct chart *chart) {
   for (int i = 0; i < count; i++)
     draw_lane(page, &panel, order[i]);
   draw_depth_frame(page, &panel);
+  if (chart->r->partial != NULL && chart->r->to == chart->r->total.steps) {
+    double x = chart->is_detailed ? scale_x(&page->scale, chart, chart->now)
+                                  : scale_at(&page->scale, (double)chart_length(chart));
+    symbol_draw(&page->sheet, SYMBOL_CUT, (struct box){x, panel.bands[LANE_LOOP].top, x, page->y},
+                NULL);
+  }
   draw_axis(page);
   (chart->is_detailed ? tasks_draw : summary_draw)(&panel);
 }
@@ -195,8 +202,8 @@ int page_draw(struct chart *const *charts, int count, const char *format, FILE *
   if (status == 0) {
     scale_init(&page.scale, charts, count, round(MARGIN + 36 + widest_label(charts, count)),
                EVEN_WIDTH);
-    scale_make_roomy(&page.scale, charts, count, MOST_WIDTH);
-    page.width = ceil(fmax(LEAST_PAGE, page.scale.left + page.scale.width + MARGIN));
+    scale_make_roomy(&page.scale, charts, count, LEAST_WIDTH, MOST_WIDTH);
+    page.width = ceil(page.scale.left + page.scale.width + MARGIN);
     for (int i = 0; i < count; i++)
       page.most_tasks = MAX(page.most_tasks, MAX(charts[i]->most_queued, charts[i]->most_held));
     for (int i = 0; i < count; i++)

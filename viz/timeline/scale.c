@@ -14,7 +14,7 @@ void scale_init(struct scale *scale, struct chart *const *charts, int count, dou
 }
 
 void scale_make_roomy(struct scale *scale, struct chart *const *charts, int count,
-                      double most_width) {
+                      double least_width, double most_width) {
   for (int i = 0; i < count; i++)
     if (!charts[i]->is_detailed || scale->axis != TIMELINE_BY_STEP)
       return;
@@ -29,8 +29,13 @@ void scale_make_roomy(struct scale *scale, struct chart *const *charts, int coun
     }
   scale->edges[scale->length][IN_TASK] = x;
   scale->is_roomy = x - scale->left <= most_width;
-  if (scale->is_roomy)
-    scale->width = x - scale->left;
+  if (!scale->is_roomy)
+    return;
+  scale->width = MAX(least_width, x - scale->left);
+  for (uint64_t step = 0; step <= scale->length; step++)
+    for (int part = IN_TASK; part <= IN_GAP; part++)
+      scale->edges[step][part] =
+          scale->left + (scale->edges[step][part] - scale->left) * scale->width / (x - scale->left);
 }
 
 double scale_at(const struct scale *scale, double amount) {

@@ -24,9 +24,9 @@ struct tic {
 void scale_init(struct scale *scale, struct chart *const *charts, int count, double left,
                 double width);
 
-/* Makes the scale roomy, if that takes no more than `most_width` pixels. */
+/* Makes the scale roomy, and at least `least_width` pixels wide, if `most_width` is enough. */
 void scale_make_roomy(struct scale *scale, struct chart *const *charts, int count,
-                      double most_width);
+                      double least_width, double most_width);
 
 /* Where an amount of steps or nanoseconds ends. Not for a roomy scale. */
 double scale_at(const struct scale *scale, double amount);

@@ -13,13 +13,14 @@ static const struct {
 } symbols[SYMBOLS] = {
     [SYMBOL_PUSH] = {"a push", NULL, 0},
     [SYMBOL_NUMBERED_PUSH] = {"a push, with the task's number", NULL, 0},
+    [SYMBOL_LATE_PUSH] = {"a push, with the last digits of the task's number", NULL, 0},
     [SYMBOL_CAUSE] = {"who caused it", NULL, 0},
     [SYMBOL_QUEUED] = {"the task waits in the queue", NULL, 0},
     [SYMBOL_RUN] = {"it runs, from exec to end", NULL, 14},
     [SYMBOL_CALL] = {"fused: called at once, with no push", NULL, 14},
-    [SYMBOL_SHARE] = {"share of the time that the stream ran", NULL, 14},
+    [SYMBOL_SHARE] = {"the stream's share of a column's time", NULL, 14},
     [SYMBOL_HELD] = {"held: set aside, out of the queue", NULL, 6},
-    [SYMBOL_DROP] = {"dropped, never run", "⊘", 0},
+    [SYMBOL_DROP] = {"dropped, never run", "Ø", 0},
     [SYMBOL_SLEEP] = {"the queue is empty, so the loop sleeps", NULL, 14},
     [SYMBOL_WAIT] = {"waiting in epoll", NULL, 0},
     [SYMBOL_READY] = {"ready", "◆", 0},
@@ -28,8 +29,9 @@ static const struct {
     [SYMBOL_PENDING] = {"polled: pending", "□", 0},
     [SYMBOL_POLLED] = {"polled: ready", "■", 0},
     [SYMBOL_FAIL] = {"the stream fails", "✖", 0},
+    [SYMBOL_CUT] = {"the trace breaks off", NULL, 0},
     [SYMBOL_DEPTH] = {"tasks in the queue", NULL, 14},
-    [SYMBOL_DEPTH_RANGE] = {"from the fewest to the most in a column", NULL, 14},
+    [SYMBOL_DEPTH_RANGE] = {"tasks in the queue, from fewest to most in a column", NULL, 14},
 };
 
 void symbol_draw(struct sheet *sheet, enum symbol symbol, struct box box,
@@ -44,6 +46,7 @@ void symbol_draw(struct sheet *sheet, enum symbol symbol, struct box box,
     canvas_dot(canvas, x, y, 2.5, colour->strong);
     break;
   case SYMBOL_NUMBERED_PUSH:
+  case SYMBOL_LATE_PUSH:
     canvas_dot(canvas, x, y, 9.5, colour->strong);
     canvas_dot(canvas, x, y, 8, "#ffffff");
     break;
@@ -52,6 +55,9 @@ void symbol_draw(struct sheet *sheet, enum symbol symbol, struct box box,
     break;
   case SYMBOL_QUEUED:
     canvas_line(canvas, LAYER_THICK, box.left, box.top, box.right, box.bottom, colour->strong);
+    break;
+  case SYMBOL_CUT:
+    canvas_line(canvas, LAYER_THICK, box.left, box.top, box.right, box.bottom, INK_ALARM);
     break;
   case SYMBOL_WAIT:
     canvas_line(canvas, LAYER_DOTTED, box.left, box.top, box.right, box.bottom, INK);
@@ -82,7 +88,7 @@ void symbol_draw(struct sheet *sheet, enum symbol symbol, struct box box,
     break;
   default:
     canvas_words(canvas, x, y,
-                 (struct type){FACE_PLAIN, 14, symbol == SYMBOL_FAIL ? INK_ALARM : INK, "center"},
+                 (struct type){FACE_BOLD, 14, symbol == SYMBOL_FAIL ? INK_ALARM : INK, "center"},
                  symbols[symbol].sign);
   }
 }
@@ -101,9 +107,10 @@ double legend_draw(struct sheet *sheet, struct box area) {
     }
     symbol_draw(sheet, symbol, (struct box){x, y - half, x + SAMPLE_WIDTH, y + half},
                 stream_colour(STRM_NO_STREAM));
-    if (symbol == SYMBOL_NUMBERED_PUSH)
+    if (symbol == SYMBOL_NUMBERED_PUSH || symbol == SYMBOL_LATE_PUSH)
       canvas_words(&sheet->canvas, x + SAMPLE_WIDTH / 2.0, y,
-                   (struct type){FACE_BOLD, 10, INK, "center"}, "n");
+                   (struct type){FACE_BOLD, 10, INK, "center"},
+                   symbol == SYMBOL_LATE_PUSH ? "’n" : "n");
     canvas_words(&sheet->canvas, x + SAMPLE_WIDTH + 6, y, type, symbols[symbol].meaning);
     x += width + 10;
   }

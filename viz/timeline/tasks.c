@@ -56,7 +56,10 @@ void tasks_arrange(struct panel *panel) {
                        mark->kind == MARK_POLLED || mark->kind == MARK_FAIL;
     if (mark->kind != MARK_QUEUED && mark->kind != MARK_WAIT)
       continue;
-    double margin = panel->scale->is_roomy ? 11 : 3, from = x_of(panel, mark->from);
+    double margin = mark->kind == MARK_WAIT  ? 0
+                    : panel->scale->is_roomy ? 11
+                                             : 3,
+           from = x_of(panel, mark->from);
     while (mark->track < TRACKS && taken[mark->lane][mark->track] > from - margin)
       mark->track++;
     if (mark->track < TRACKS)
@@ -116,9 +119,12 @@ static void draw_queued(const struct panel *panel, const struct mark *mark, doub
   if (!was_pushed_here)
     return;
   draw_cause(panel, mark, left, y, is_numbered ? 10 : 3);
-  symbol_draw(panel->sheet, is_numbered ? SYMBOL_NUMBERED_PUSH : SYMBOL_PUSH,
+  symbol_draw(panel->sheet,
+              !is_numbered      ? SYMBOL_PUSH
+              : mark->key < 100 ? SYMBOL_NUMBERED_PUSH
+                                : SYMBOL_LATE_PUSH,
               (struct box){left, y, left, y}, colour);
-  if (is_numbered) /* a long number shows its last two digits */
+  if (is_numbered)
     canvas_words(&panel->sheet->canvas, left, y,
                  (struct type){FACE_BOLD, mark->key < 100 ? 10 : 8, INK, "center"},
                  phrase(mark->key < 100 ? "%" PRIu64 : "’%02" PRIu64, mark->key % 100).text);

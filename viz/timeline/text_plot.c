@@ -3,6 +3,7 @@
 #include "viz/gnuplot.h"
 #include "viz/timeline/page.h"
 #include "viz/timeline/scale.h"
+#include "viz/tool.h"
 
 #include <math.h>
 #include <string.h>
@@ -11,7 +12,7 @@
 #define PAGE_WIDTH 80
 #define PLOT_WIDTH 60
 #define DEPTH_ROWS 4
-#define NAME_COLUMNS (PAGE_WIDTH - PLOT_WIDTH - 4)
+#define NAME_COLUMNS (PAGE_WIDTH - PLOT_WIDTH - 5)
 
 /* Where several things fall on one character, the one that comes later here is shown. */
 static const struct {
@@ -112,10 +113,11 @@ static void write_paragraph(FILE *script, const char *text) {
   }
 }
 
-static void write_tic(FILE *script, const char *axis, const char *text, int at) {
-  fprintf(script, "set %stics add (", axis);
-  gnuplot_string(script, text);
-  fprintf(script, " %d)\n", at);
+/* A label and not a tic, whose text gnuplot would take for a format. */
+static void write_name(FILE *script, const char *name, int row) {
+  fputs("set label ", script);
+  gnuplot_string(script, name);
+  fprintf(script, " at %d,%d left\n", PLOT_WIDTH + 2, row);
 }
 
 static void write_axes(FILE *script, const struct grid *grid, const struct chart *chart,
@@ -124,18 +126,17 @@ static void write_axes(FILE *script, const struct grid *grid, const struct chart
   struct tic tics[MOST_TICS];
   fprintf(script,
           "reset; unset key; unset ytics; set border 9; set margins 2,%d,2,1\n"
-          "set xrange [0:%d]; set yrange [-1:%d]; set link y2\n"
-          "set xtics nomirror scale 0 (); set y2tics scale 0 ()\n",
+          "set xrange [0:%d]; set yrange [-1:%d]\n"
+          "set xtics nomirror scale 0 ()\n",
           PAGE_WIDTH - PLOT_WIDTH - 3, PLOT_WIDTH, rows - 1);
   for (int i =
            scale_tics(grid->scale,
                       grid->scale->length <= 20 && chart->axis == TIMELINE_BY_STEP ? 3 : 11, tics);
        i-- > 0;)
-    write_tic(script, "x", tics[i].label.text, cell_of(tics[i].x));
+    fprintf(script, "set xtics add ('%s' %d)\n", tics[i].label.text, cell_of(tics[i].x));
   for (int i = 0; i < count; i++)
-    write_tic(script, "y2", clipped(lane_name(chart, order[i]).text, NAME_COLUMNS).text,
-              rows - 1 - i);
-  write_tic(script, "y2", phrase("%s queued", count_label(most).text).text, DEPTH_ROWS - 1);
+    write_name(script, clipped(lane_name(chart, order[i]).text, NAME_COLUMNS).text, rows - 1 - i);
+  write_name(script, phrase("%s queued", count_label(most).text).text, DEPTH_ROWS - 1);
 }
 
 static void write_cell(FILE *script, int x, int y, char sign, int is_used[SIGNS]) {
@@ -170,10 +171,7 @@ static void write_chart(FILE *script, const struct scale *scale, const struct ch
   fputs("e\nprint ''\n", script);
 }
 
-int text_plot_draw(struct chart *const *charts, int count, FILE *result) {
-  FILE *script = gnuplot_open("text", result);
-  if (script == NULL)
-    return -1;
+static void write_script(FILE *script, struct chart *const *charts, int count) {
   struct scale scale;
   int is_used[SIGNS] = {0};
   uint64_t most = DEPTH_ROWS;
@@ -197,5 +195,32 @@ int text_plot_draw(struct chart *const *charts, int count, FILE *result) {
     }
   }
   write_paragraph(script, legend.text);
-  return gnuplot_finish(script, result);
+}
+
+/* gnuplot begins each plot with a form feed, and pads its rows. */
+static void copy_tidily(FILE *plot, FILE *result) {
+  char row[sizeof(struct phrase) + 2];
+  rewind(plot);
+  while (fgets(row, sizeof row, plot) != NULL) {
+    const char *start = row + (row[0] == '\f'), *end = strchrnul(start, '\n');
+    while (end > start && end[-1] == ' ')
+      end--;
+    fprintf(result, "%.*s\n", (int)(end - start), start);
+  }
+}
+
+int text_plot_draw(struct chart *const *charts, int count, FILE *result) {
+  int status = -1;
+  FILE *plot = tool_script();
+  if (plot == NULL)
+    return -1;
+  FILE *script = gnuplot_open("text", plot);
+  if (script != NULL) {
+    write_script(script, charts, count);
+    status = gnuplot_finish(script, plot);
+  }
+  if (status == 0)
+    copy_tidily(plot, result);
+  fclose(plot);
+  return status;
 }
