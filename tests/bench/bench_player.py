@@ -8,7 +8,7 @@ from harness import BUILD, ROOT, SCRATCH, STRM, heading, medians, prose, report,
 sys.path.append(str(ROOT / "tests/e2e"))
 from browser import Browser  # noqa: E402
 
-LINES = 6500
+LINES = 7400
 FRAME_MS = 16.7
 
 # Both times include style and layout. The first ends when a frame has been drawn.

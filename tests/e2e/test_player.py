@@ -2,6 +2,7 @@
 import json
 import os
 import pty
+import random
 import re
 import subprocess
 import time
@@ -10,7 +11,8 @@ import pytest
 from selenium.webdriver.common.keys import Keys
 
 from browser import Browser
-from support import PLAIN, ROOT
+from support import PLAIN, ROOT, Build
+from test_log import mutant
 
 UPPER = "docs/examples/upper"
 SHAPE = "tests/programs/shape"
@@ -303,10 +305,14 @@ def test_fused_calls_and_batches_show(browser, tmp_path):
 
 
 def test_suspensions_wakes_and_polls_show(browser, tmp_path):
-    trace = record(tmp_path, "docs/examples/styles/pairs_waker", input=b"a\nb\n")
-    story = whole_story(browser, trace)
-    for told in "pairs suspends", "pairs resumes", "waker of pairs", "still pending", "is ready":
-        assert told in story
+    trace, (ours, port) = tmp_path / "run.trace", pty.openpty()
+    with PLAIN.start("docs/examples/styles/serial", os.ttyname(port), 60000,
+                     env={"STRM_TRACE": str(trace)}):
+        wait_for_sleeps(trace, 1)
+        os.close(port)
+        os.close(ours)
+    assert re.search("still pending.*serial port suspends.*waker of serial port is called.*"
+                     "serial port resumes.*is ready", whole_story(browser, trace), re.DOTALL)
 
 
 def test_a_failure_shows(browser, tmp_path):
@@ -400,6 +406,19 @@ def test_a_damaged_trace_gives_no_page(build, two_lines, tmp_path):
     (tmp_path / "bad.trace").write_bytes(damaged)
     done = build.run("strm", "play", tmp_path / "bad.trace", status=1)
     assert b"damaged" in done.stderr and done.stdout == b""
+
+
+def test_a_trace_that_lies_gives_a_message_or_a_working_page(browser, two_lines, tmp_path):
+    rng, statuses = random.Random(2015), []
+    trace, page = tmp_path / "odd.trace", tmp_path / "odd.html"
+    for _ in range(40):
+        trace.write_bytes(mutant(rng, two_lines.with_suffix(".trace").read_bytes()))
+        done = Build("asan").run("strm", "play", trace, "-o", page, status=None)
+        statuses.append(done.returncode)
+        if done.returncode == 0:
+            browser.open(page)
+            assert browser.js(AT_EVERY_STEP % QUEUE, "ArrowRight")
+    assert set(statuses) == {0, 1}
 
 
 def test_a_terminal_gets_advice_and_no_page(two_lines):

@@ -8,7 +8,9 @@
 #include "viz/player/cast.h"
 
 enum {
-  MOST_BYTES = 4500000, /* no step begins after this, which keeps a page under 5 MB */
+  /* No step begins after these. They keep a page under 5 MB, and quick to make. */
+  MOST_BYTES = 4500000,
+  MOST_EVENTS = 1000000,
   /* A long step is cut short, at so many sentences: in all, of one pattern, and of one pattern
    * about one stream. The first of each pattern is always told. */
   MOST_SENTENCES = 24,
@@ -24,7 +26,8 @@ struct camera {
   struct replay *r;
   struct narrator narrator;
   json_t *queue, *held, *waits, *loop, *callee; /* tracks */
-  uint64_t told, untold, writes;                /* in this step */
+  uint64_t events;
+  uint64_t told, untold, writes; /* in this step */
   struct {
     const char *what;
     const struct replay_stream *stream;
@@ -148,6 +151,7 @@ static void take_write(struct camera *c) {
 static void take_event(struct camera *c) {
   const struct replay_event *e = &c->r->event;
   struct sentence s;
+  c->events++;
   cast_follow(c->film, c->r);
   if (e->kind == STRM_EV_WRITE)
     take_write(c);
@@ -191,7 +195,7 @@ uint64_t shoot(struct film *film, struct replay *r, uint64_t from, uint64_t to) 
                      .callee = new_track(film, "callee")};
   uint64_t step = from;
   take_step(&c, step);
-  while (step < to && film->bytes < MOST_BYTES && !r->failed)
+  while (step < to && film->bytes < MOST_BYTES && c.events < MOST_EVENTS && !r->failed)
     take_step(&c, ++step);
   return step;
 }
