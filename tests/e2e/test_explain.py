@@ -1,4 +1,5 @@
 """strm explain: the story of a run, the chain of causes, and the findings."""
+import random
 import re
 import resource
 import subprocess
@@ -9,6 +10,7 @@ import pytest
 from recording import (EXPLAINED, HOSTILE, HOSTILE_SHOWN, TRACED, TWO_LINES, UPPER, await_words,
                        record, record_damaged, record_hostile, record_killed, tool)
 from support import ENGINES, PLAIN, ROOT, Build
+from test_log import mutant
 
 EXAMPLES = "docs/examples/findings/"
 every_engine = pytest.mark.parametrize("runner", [Build("plain", e) for e in ENGINES], ids=ENGINES)
@@ -86,6 +88,19 @@ def test_bad_requests_get_one_line(build, tmp_path):
                                 ([damaged], 1, b"damaged")]:
         done = build.run("strm", "explain", *args, status=status)
         assert words in done.stderr and done.stdout == b""
+
+
+def test_no_damage_crashes_a_tool(tmp_path):
+    rng, statuses, damaged = random.Random(2015), set(), tmp_path / "damaged"
+    traces = [record(tmp_path, UPPER),
+              record(tmp_path, EXPLAINED, "lag", build=Build("plain", "fused")),
+              record(tmp_path, EXAMPLES + "unwoken", status=1), record_killed(tmp_path)]
+    commands = [["explain"], ["explain", "--task=5"], ["sequence"], ["log", "--format=perfetto"],
+                ["diff", traces[0]]]
+    for command in commands * 30:
+        damaged.write_bytes(mutant(rng, rng.choice(traces).read_bytes()))
+        statuses.add(Build("asan").run("strm", *command, damaged, status=None).returncode)
+    assert statuses == {0, 1}
 
 
 # ---- Causes ----
@@ -211,7 +226,8 @@ def test_healthy_programs_have_no_findings(runner, tmp_path):
             for case in sorted((ROOT / "tests/fidelity").glob("*.in"))]
     runs += [([f"docs/examples/styles/{source.stem}"], b"2\na\nb\n" * 40)
              for source in sorted((ROOT / "docs/examples/styles").glob("*_*.c"))]
-    runs += [([UPPER], b"\n" * 30000), ([TRACED, "named", "copy"], b"\n" * 100000),
+    runs += [(["docs/examples/longest"], TWO_LINES), ([UPPER], b"\n" * 30000),
+             ([TRACED, "named", "copy"], b"\n" * 100000),
              ([EXPLAINED, "dead-end"], TWO_LINES), ([EXPLAINED, "ring", 3], b"")]
     for program, text in runs:
         trace = record(tmp_path, *program, text=text, build=runner)

@@ -10,9 +10,10 @@ from support import PLAIN, Build
 
 
 def svg_texts(build, trace, *args):
-    root = ElementTree.fromstring(build.run("strm", "sequence", trace, "--format=svg", *args).stdout)
-    assert not list(root.iter("{http://www.w3.org/2000/svg}script"))
-    return ["".join(text.itertext()).strip() for text in root.iter("{http://www.w3.org/2000/svg}text")]
+    svg = build.run("strm", "sequence", trace, "--format=svg", *args).stdout
+    root = ElementTree.fromstring(svg)
+    assert root.findall(".//{*}script") == []
+    return ["".join(text.itertext()).strip() for text in root.findall(".//{*}text")]
 
 
 def pushes(mermaid):
