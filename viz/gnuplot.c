@@ -17,8 +17,8 @@ void gnuplot_begin(FILE *script, const char *format, int width, int height) {
   else if (strcmp(format, "png") == 0)
     fprintf(script, "set terminal pngcairo size %d,%d %s fontscale 0.75\n", width, height, style);
   else if (strcmp(format, "pdf") == 0)
-    fprintf(script, "set terminal pdfcairo size %.3fin,%.3fin %s fontscale 0.5625\n", width / 96.0,
-            height / 96.0, style);
+    fprintf(script, "set terminal pdfcairo size %.3fin,%.3fin %s fontscale 0.5625 linewidth 0.75\n",
+            width / 96.0, height / 96.0, style);
   else
     fprintf(script, "set terminal svg size %d,%d %s\n", width, height, style);
 }

@@ -74,8 +74,9 @@ static void begin_table(FILE *dot, const char *node, const char *type, const cha
 }
 
 static void write_field(FILE *dot, const char *name, const char *value) {
-  fprintf(dot, "    <tr><td align=\"left\"><font " DOT_CODE ">%s</font></td><td port=\"%s\">", name,
-          name);
+  fputs("    <tr><td align=\"left\">", dot);
+  dot_words(dot, DOT_CODE, name);
+  fprintf(dot, "</td><td port=\"%s\">", name);
   dot_words(dot, DOT_CODE, value[0] != '\0' ? clipped(value, VALUE_COLUMNS).text : " ");
   fputs("</td></tr>\n", dot);
 }

@@ -62,7 +62,7 @@ void canvas_dot(struct canvas *canvas, double x, double y, double radius, const 
 }
 
 void canvas_words(struct canvas *canvas, double x, double y, struct type type, const char *text) {
-  static const char *const faces[] = {"Sans", "Sans:Bold", "Sans Mono", "Sans Mono:Bold"};
+  static const char *const faces[] = {"Sans", "Sans Bold", "Sans Mono", "Sans Mono Bold"};
   FILE *file = canvas->files[LAYER_WORDS];
   if (text[0] == '\0')
     return;

@@ -266,6 +266,8 @@ static void gather(struct pass *p, struct replay *r) {
       catch_up(p);
     int was_active = p->active;
     count_event(p, r);
+    if (chart->is_detailed && r->step > r->to) /* a damaged header has too few steps */
+      chart->is_detailed = 0;
     if (chart->is_detailed)
       mark_event(p, was_active);
   }
