@@ -181,6 +181,21 @@ static void pending_with_no_waker_fails(void) {
   }
 }
 
+static strm_poll give_up_sleep(void *state, const strm_context *cx) {
+  struct probe *probe = state;
+  if (probe->polls++ > 0)
+    return STRM_PENDING;
+  strm_waker_wake_by_ref(cx->waker);
+  return strm_poll_sleep(cx, probe->sleeps, 1e9);
+}
+
+static void a_sleep_that_was_given_up_is_no_waker(void) {
+  struct probe probe = {0};
+  stage_of(give_up_sleep, &probe);
+  CU_ASSERT_FALSE(strm_loop());
+  CU_ASSERT_EQUAL(probe.polls, 2);
+}
+
 /* ---- Items and sleeps ---- */
 
 static strm_poll relay(void *state, const strm_context *cx) {
@@ -284,7 +299,7 @@ int main(void) {
   return RUN_SUITE(
       "future", TEST(a_thousand_wakes_cause_one_poll), TEST(a_wake_during_a_poll_is_not_lost),
       TEST(wakes_from_another_thread_are_not_lost), TEST(a_wake_after_the_end_does_nothing),
-      TEST(pending_with_no_waker_fails), TEST(waits_for_a_full_receiver),
-      TEST(the_earlier_sleep_wakes_it_and_items_wait),
+      TEST(pending_with_no_waker_fails), TEST(a_sleep_that_was_given_up_is_no_waker),
+      TEST(waits_for_a_full_receiver), TEST(the_earlier_sleep_wakes_it_and_items_wait),
       TEST(hears_of_the_end_while_it_waits_for_more), TEST(a_close_drops_the_future_once));
 }

@@ -54,7 +54,7 @@ static const char *serve(struct coroutine *co) {
   strm_stream *strm = co->strm;
   switch (co->request) {
   case RECV:
-    return STRM_AWAITS_ITEM;
+    return "an item";
   case MAKE_ROOM:
     if (!strm_should_yield(strm))
       return NULL;
@@ -62,13 +62,13 @@ static const char *serve(struct coroutine *co) {
     return strm_why_yield(strm);
   case SLEEP:
     strm_timer_start(strm, co->argument.ms, resume_coroutine);
-    return STRM_AWAITS_TIMER;
+    return "a timer";
   case WAIT_READ:
     strm_io_start_read(strm, co->argument.fd, resume_coroutine);
-    return STRM_AWAITS_DESCRIPTOR;
+    return "a descriptor";
   case WAIT_WRITE:
     strm_io_start_write(strm, co->argument.fd, resume_coroutine);
-    return STRM_AWAITS_DESCRIPTOR;
+    return "a descriptor";
   case CALL:
     co->argument.call->func(strm, co->argument.call->data);
   }

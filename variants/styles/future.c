@@ -10,12 +10,11 @@
 struct future_task {
   struct strm_wakeable wakeable; /* first: see waker.h */
   strm_future future;
-  strm_value inbox;    /* an item that has come, and that the future has yet to take */
-  uint64_t timer_due;  /* 0 if the stream's timer is not running */
-  const char *awaited; /* by the latest poll, for traces; NULL before the first */
-  bool wants_item;     /* the latest poll asked for one, and got none */
-  bool expects_visit;  /* see strm_await_wake() */
-  bool is_polling, has_input_ended;
+  strm_value inbox;   /* an item that has come, and that the future has yet to take */
+  uint64_t timer_due; /* 0 if the stream's timer is not running */
+  bool expects_visit; /* see strm_await_wake() */
+  bool wants_item, wants_room, wants_timer; /* what the latest poll asked for, and did not get */
+  bool has_started, is_polling, has_input_ended;
 };
 
 static void drop_future(strm_stream *strm) {
@@ -44,21 +43,30 @@ static void poll_if_woken(strm_stream *strm, void *unused);
 static void await_next_poll(strm_stream *strm, struct future_task *task) {
   if (!task->expects_visit)
     task->expects_visit = strm_await_wake(&task->wakeable, strm, poll_if_woken);
-  if (!task->expects_visit && !task->wants_item && task->timer_due == 0)
+  if (!task->expects_visit && !task->wants_item && !task->wants_timer)
     strm_fail(strm, "the future is pending, but no waker is left to wake it");
 }
 
 static strm_poll call_poll(strm_stream *strm, struct future_task *task) {
-  if (task->awaited != NULL)
+  if (task->has_started)
     TRACE(RESUME, .stream = strm->id, .style = STRM_STYLE_WAKER);
-  task->awaited = STRM_AWAITS_WAKE;
-  task->wants_item = false;
-  task->is_polling = true;
+  task->wants_item = task->wants_room = task->wants_timer = false;
+  task->has_started = task->is_polling = true;
   strm_waker waker = strm_borrow_waker(&task->wakeable);
   strm_poll result = task->future.poll(task->future.state, &(strm_context){strm, &waker});
   task->is_polling = false;
   TRACE(POLL, .stream = strm->id, .result = result == STRM_READY);
   return result;
+}
+
+/* What a pending future waits for, in words. It may be several things. */
+static const char *awaited_by(strm_stream *strm, const struct future_task *task) {
+  static const char *const words[2][2][2] = {
+      {{"a wake", "a wake"}, {"a timer", "a timer or a wake"}},
+      {{"an item", "an item or a wake"}, {"an item or a timer", "an item, a timer or a wake"}}};
+  if (task->wants_room)
+    return strm_why_yield(strm);
+  return words[task->wants_item][task->wants_timer][task->wakeable.wakers > 0];
 }
 
 static void poll_future(strm_stream *strm) {
@@ -69,7 +77,8 @@ static void poll_future(strm_stream *strm) {
   } else if (result == STRM_READY) {
     strm_close(strm);
   } else {
-    strm_suspend_stage(strm, STRM_STYLE_WAKER, task->awaited, task->wants_item);
+    strm_suspend_stage(strm, STRM_STYLE_WAKER, TRACING ? awaited_by(strm, task) : "",
+                       task->wants_item);
     await_next_poll(strm, task);
   }
 }
@@ -129,7 +138,6 @@ strm_poll strm_poll_recv(const strm_context *cx, strm_value *item) {
   }
   item->type = NULL;
   task->wants_item = true;
-  task->awaited = STRM_AWAITS_ITEM;
   return STRM_PENDING;
 }
 
@@ -139,7 +147,7 @@ strm_poll strm_poll_emit(const strm_context *cx, strm_value *item) {
   if (item->type == NULL)
     return STRM_READY;
   if (strm_should_yield(cx->strm)) {
-    task->awaited = strm_why_yield(cx->strm);
+    task->wants_room = true;
     wake_stream(cx->strm);
     return STRM_PENDING;
   }
@@ -169,6 +177,6 @@ strm_poll strm_poll_sleep(const strm_context *cx, strm_sleep *sleep, double ms) 
     task->timer_due = sleep->due;
     strm_timer_start(cx->strm, ((double)(sleep->due - now) + 0.5) / 1e6, wake_sleeper);
   }
-  task->awaited = STRM_AWAITS_TIMER;
+  task->wants_timer = true;
   return STRM_PENDING;
 }

@@ -4,13 +4,7 @@
 
 #include "core/hold.h"
 
-/* What a suspended stage awaits, in the words of traces. */
-#define STRM_AWAITS_ITEM "an item"
-#define STRM_AWAITS_TIMER "a timer"
-#define STRM_AWAITS_DESCRIPTOR "a descriptor"
-#define STRM_AWAITS_WAKE "a wake"
-
-/* The same, for a stage that strm_should_yield() has stopped. */
+/* What a stage awaits once strm_should_yield() has stopped it, in the words of traces. */
 static inline const char *strm_why_yield(strm_stream *strm) {
   return strm_is_held(strm) ? "room in a receiver" : "its next turn";
 }
