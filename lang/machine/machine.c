@@ -1,0 +1,248 @@
+/* The machine's loop. Each instruction ends with a jump of its own to the next one's code, which
+ * lets the processor learn what follows what. */
+#include "lang/machine/calls.h"
+#include "lang/machine/operators.h"
+#include "lang/values/throw.h"
+
+#define ARE_INTEGERS LIKELY(is_int(A) && is_int(B))
+
+#define GO_TO(target)                                                                              \
+  do {                                                                                             \
+    pc = (target);                                                                                 \
+    goto *code_for[pc->op];                                                                        \
+  } while (0)
+#define NEXT GO_TO(pc + 1)
+
+#define ARITHMETIC(checked_operation)                                                              \
+  if (!ARE_INTEGERS || checked_operation(A->as.integer, B->as.integer, &integer))                  \
+    goto calculate;                                                                                \
+  put_int(TO, integer);                                                                            \
+  NEXT
+
+#define COMPARISON(sign)                                                                           \
+  if (!ARE_INTEGERS)                                                                               \
+    goto compare;                                                                                  \
+  put_bool(TO, A->as.integer sign B->as.integer);                                                  \
+  NEXT
+
+#define BRANCH(sign)                                                                               \
+  if (!ARE_INTEGERS)                                                                               \
+    goto compare_and_branch;                                                                       \
+  if (A->as.integer sign B->as.integer)                                                            \
+    GO_TO(pc->yes);                                                                                \
+  GO_TO(pc->no)
+
+ALWAYS_INLINE struct object *gather(const struct instruction *pc) {
+  struct object *object = object_new(pc->count);
+  for (uint32_t i = 0; i < pc->count; i++)
+    take_from(&object->items[i], pc->arguments[i]);
+  return object;
+}
+
+ALWAYS_INLINE void move(strm_value *to, struct reg *from) {
+  strm_value value;
+  take_from(&value, from);
+  put(to, value);
+}
+
+static void make_cell(const struct instruction *pc) {
+  struct object *cell = cell_new();
+  copy_to(cell->items, A);
+  put(TO, array_value(cell));
+}
+
+static void get_from_cell(const struct instruction *pc) {
+  strm_value value;
+  copy_to(&value, object_of(A)->items);
+  put(TO, value);
+}
+
+/* Returns 0 if the block must wait for an item. */
+static int receive(struct tray *tray, const struct instruction *pc) {
+  if (tray->next == tray->end && !tray->has_ended)
+    return 0;
+  put(tray->received, tray->next < tray->end ? *tray->next++ : strm_nil());
+  discard(TO);
+  copy_to(TO, tray->received);
+  return 1;
+}
+
+static int is_in_stage(const struct tray *tray, const char *word) {
+  return tray->received != NULL || throw_error("%s needs a stage, and none is running", word);
+}
+
+static int set_alarm(struct tray *tray, const strm_value *time) {
+  if (!is_number(time) || !(real_of(time) >= 0))
+    return throw_needs("sleep", "a number of milliseconds, 0 or more", time);
+  tray->milliseconds = real_of(time);
+  return 1;
+}
+
+static enum outcome park(struct tray *tray, const struct instruction *pc, enum outcome reason) {
+  call_park(tray, pc);
+  return reason;
+}
+
+static enum outcome abandon(const struct instruction *pc, enum outcome reason) {
+  call_abandon(pc);
+  return reason;
+}
+
+enum outcome machine_run(struct tray *tray, const struct instruction *start) {
+  /* clang-format off */
+  static const void *const code_for[] = {
+      [OP_MOVE] = &&move,           [OP_ADD] = &&add,             [OP_SUBTRACT] = &&subtract,
+      [OP_MULTIPLY] = &&multiply,   [OP_DIVIDE] = &&calculate,    [OP_REMAINDER] = &&remainder,
+      [OP_EQUAL] = &&equal,         [OP_IF_EQUAL] = &&if_equal,
+      [OP_UNEQUAL] = &&unequal,     [OP_IF_UNEQUAL] = &&if_unequal,
+      [OP_LESS] = &&less,           [OP_IF_LESS] = &&if_less,
+      [OP_AT_MOST] = &&at_most,     [OP_IF_AT_MOST] = &&if_at_most,
+      [OP_GREATER] = &&greater,     [OP_IF_GREATER] = &&if_greater,
+      [OP_AT_LEAST] = &&at_least,   [OP_IF_AT_LEAST] = &&if_at_least,
+      [OP_NEGATE] = &&negate,       [OP_NOT] = &&invert,          [OP_ARRAY] = &&array,
+      [OP_BLOCK] = &&block,         [OP_NEW_CELL] = &&new_cell,   [OP_GET] = &&get,
+      [OP_SET] = &&set,             [OP_BUILTIN] = &&builtin,     [OP_TRY] = &&begin_try,
+      [OP_END_TRY] = &&end_try,     [OP_JUMP] = &&jump,           [OP_IF] = &&if_true,
+      [OP_RETURN] = &&give_back,    [OP_THROW] = &&raise,         [OP_SKIP] = &&skip,
+      [OP_CALL] = &&call,           [OP_EMIT] = &&emit,           [OP_RECV] = &&recv,
+      [OP_SLEEP] = &&sleep,
+  };
+  const struct instruction *pc, *target;
+  int64_t integer;
+  int truth;
+  GO_TO(start);
+
+add:         ARITHMETIC(__builtin_add_overflow);
+subtract:    ARITHMETIC(__builtin_sub_overflow);
+multiply:    ARITHMETIC(__builtin_mul_overflow);
+equal:       COMPARISON(==);
+unequal:     COMPARISON(!=);
+less:        COMPARISON(<);
+at_most:     COMPARISON(<=);
+greater:     COMPARISON(>);
+at_least:    COMPARISON(>=);
+if_equal:    BRANCH(==);
+if_unequal:  BRANCH(!=);
+if_less:     BRANCH(<);
+if_at_most:  BRANCH(<=);
+if_greater:  BRANCH(>);
+if_at_least: BRANCH(>=);
+  /* clang-format on */
+
+remainder:
+  if (!ARE_INTEGERS || B->as.integer <= 0)
+    goto calculate;
+  put_int(TO, A->as.integer % B->as.integer);
+  NEXT;
+calculate:
+  if (!calculate(pc->op, A, B, TO))
+    goto thrown;
+  NEXT;
+compare:
+  if ((truth = compare(pc->op, A, B)) < 0)
+    goto thrown;
+  put_bool(TO, truth);
+  NEXT;
+compare_and_branch:
+  if ((truth = compare(pc->op - OP_IF_EQUAL + OP_EQUAL, A, B)) < 0)
+    goto thrown;
+  if (truth)
+    GO_TO(pc->yes);
+  GO_TO(pc->no);
+negate:
+  if (!negate(A, TO))
+    goto thrown;
+  NEXT;
+invert:
+  put_bool(TO, !is_true(A));
+  NEXT;
+
+move:
+  move(TO, pc->a);
+  NEXT;
+array:
+  put(TO, array_value(gather(pc)));
+  NEXT;
+block:
+  put(TO, block_value(pc->code, gather(pc)));
+  NEXT;
+new_cell:
+  make_cell(pc);
+  NEXT;
+get:
+  get_from_cell(pc);
+  NEXT;
+set:
+  move(object_of(A)->items, pc->b);
+  NEXT;
+builtin:
+  if (UNLIKELY(!pc->run(pc)))
+    goto thrown;
+  NEXT;
+
+if_true:
+  if (!is_true(A))
+    GO_TO(pc->no);
+jump:
+  GO_TO(pc->yes);
+call:
+  if (A->type == &block_type) {
+    if ((target = call_enter(tray, pc)) == NULL)
+      goto thrown;
+    GO_TO(target);
+  }
+  if (!call_other(pc))
+    goto thrown;
+  NEXT;
+give_back:
+  if (UNLIKELY(call_depth > 0))
+    GO_TO(call_return(pc));
+  take_from(tray->out, pc->a);
+  clear_registers(pc->function);
+  return RETURNED;
+skip:
+  if (!is_in_stage(tray, "skip"))
+    goto thrown;
+  return abandon(pc, SKIPPED);
+
+emit:
+  if (!is_in_stage(tray, "emit"))
+    goto thrown;
+  take_from(tray->out, pc->a);
+  if (tray->out->type != NULL && ++tray->out == tray->full)
+    return park(tray, pc, WANTS_ROOM);
+  NEXT;
+recv:
+  if (!receive(tray, pc))
+    return park(tray, pc, WANTS_ITEM);
+  NEXT;
+sleep:
+  if (!set_alarm(tray, A))
+    goto thrown;
+  return park(tray, pc, WANTS_TIME);
+
+begin_try:
+  call_begin_try(pc);
+  NEXT;
+end_try:
+  call_end_try(pc);
+  NEXT;
+raise:
+  move(&thrown, pc->a);
+thrown:
+  if (UNLIKELY(must_halt))
+    return abandon(pc, HALTED);
+  tray->thrown_at = pc->place;
+  if ((target = call_catch(pc)) == NULL)
+    return THREW;
+  GO_TO(target);
+}
+
+enum outcome machine_resume(struct tray *tray) {
+  const struct instruction *next = call_unpark(tray);
+  /* A recv() is tried again. */
+  enum outcome outcome = machine_run(tray, next[-1].op == OP_RECV ? next - 1 : next);
+  if (outcome < WANTS_ROOM)
+    clear(tray->parked);
+  return outcome;
+}

@@ -1,0 +1,3 @@
+# Values are written a word at a time. The vectorizer would read them back two words at a time,
+# and such a load waits until both stores have reached the cache.
+$(BUILD)/obj/lang/%.o: LANGUAGE += -fno-tree-vectorize

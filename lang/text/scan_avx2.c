@@ -1,0 +1,134 @@
+/* The loops of scan.h with AVX2: 64 bytes at a time, and one bit for each. */
+#include "lang/text/scan.h"
+
+#ifdef __x86_64__
+#include <immintrin.h>
+#include <string.h>
+
+/* Most lines are shorter than one step. As memchr() does, these read past the end of the text if
+ * that stays within its page, where it cannot fault, and then ignore what they saw there. */
+#define VECTOR __attribute__((target("avx2,bmi,bmi2,popcnt"), no_sanitize("address", "thread")))
+#define STEP 64
+#define PAGE 4096
+
+struct block {
+  __m256i low, high;
+};
+
+VECTOR static inline struct block load_whole(const char *bytes) {
+  return (struct block){_mm256_loadu_si256((const __m256i *)bytes),
+                        _mm256_loadu_si256((const __m256i *)bytes + 1)};
+}
+
+VECTOR __attribute__((noinline)) static const char *copy_out(const char *bytes, size_t length) {
+  static char copy[STEP];
+  return memcpy(copy, bytes, length);
+}
+
+VECTOR static inline struct block load(const char *bytes, size_t length) {
+  if (__builtin_expect((uintptr_t)bytes % PAGE - 1 >= PAGE - STEP, 0) && length < STEP)
+    bytes = copy_out(bytes, length);
+  return load_whole(bytes);
+}
+
+/* The top bit of each of the first `length` bytes. */
+VECTOR static inline uint64_t bits_of(struct block block, size_t length) {
+  uint64_t high = _mm256_movemask_epi8(block.high);
+  return _bzhi_u64((uint32_t)_mm256_movemask_epi8(block.low) | high << 32,
+                   length < STEP ? length : STEP);
+}
+
+VECTOR static inline struct block equal(struct block block, char byte) {
+  __m256i wanted = _mm256_set1_epi8(byte);
+  return (struct block){_mm256_cmpeq_epi8(block.low, wanted),
+                        _mm256_cmpeq_epi8(block.high, wanted)};
+}
+
+/* All ones in each byte that is one of the `count` from `first`. */
+VECTOR static inline __m256i in_range(__m256i bytes, char first, char count) {
+  __m256i moved = _mm256_add_epi8(bytes, _mm256_set1_epi8((char)(-128 - first)));
+  return _mm256_cmpgt_epi8(_mm256_set1_epi8((char)(-128 + count)), moved);
+}
+
+VECTOR static size_t ascii_length_avx2(const char *bytes, size_t length) {
+  size_t at = 0;
+  do {
+    uint64_t bits = bits_of(load(bytes + at, length - at), length - at);
+    if (bits != 0)
+      return at + _tzcnt_u64(bits);
+  } while ((at += STEP) < length);
+  return length;
+}
+
+VECTOR static inline __m256i flip_case(__m256i bytes, char first) {
+  return bytes ^ (in_range(bytes, first, 26) & _mm256_set1_epi8('a' ^ 'A'));
+}
+
+VECTOR static size_t change_case_avx2(char *to, const char *bytes, size_t length, char first) {
+  for (size_t at = 0; at < length; at += STEP) {
+    size_t left = length - at;
+    struct block block = load(bytes + at, left);
+    struct block changed = {flip_case(block.low, first), flip_case(block.high, first)};
+    if (left >= STEP) {
+      _mm256_storeu_si256((__m256i *)(to + at), changed.low);
+      _mm256_storeu_si256((__m256i *)(to + at) + 1, changed.high);
+    } else {
+      memcpy(to + at, &changed, left);
+    }
+    uint64_t bits = bits_of(block, left);
+    if (bits != 0)
+      return at + _tzcnt_u64(bits);
+  }
+  return length;
+}
+
+VECTOR static inline uint64_t matches_avx2(const char *bytes, size_t length, char byte) {
+  return bits_of(equal(load(bytes, length), byte), length);
+}
+
+VECTOR static size_t count_avx2(const char *bytes, size_t length, char byte) {
+  size_t total = 0;
+  for (size_t at = 0; at < length; at += STEP)
+    total += _mm_popcnt_u64(matches_avx2(bytes + at, length - at, byte));
+  return total;
+}
+
+/* Looks closer only where the part's first and last bytes are both in place. */
+VECTOR static const char *find_avx2(const char *bytes, size_t length, const char *part,
+                                    size_t part_length) {
+  if (part_length == 0 || part_length > STEP || part_length > length)
+    return memmem(bytes, length, part, part_length);
+  size_t last = part_length - 1, places = length - last;
+  for (size_t at = 0; at < places; at += STEP) {
+    uint64_t bits = matches_avx2(bytes + at, places - at, part[0]);
+    bits &= matches_avx2(bytes + at + last, places - at, part[last]);
+    for (; bits != 0; bits = _blsr_u64(bits)) {
+      const char *start = bytes + at + _tzcnt_u64(bits);
+      size_t same = 1;
+      while (same < last && start[same] == part[same])
+        same++;
+      if (same >= last)
+        return start;
+    }
+  }
+  return NULL;
+}
+
+VECTOR static uint64_t blanks_avx2(const char *bytes, size_t length) {
+  struct block block = load(bytes, length), spaces = equal(block, ' ');
+  return bits_of((struct block){spaces.low | in_range(block.low, '\t', 5),
+                                spaces.high | in_range(block.high, '\t', 5)},
+                 length);
+}
+#endif
+
+const struct scan_ops *scan_avx2(void) {
+#ifdef __x86_64__
+  static const struct scan_ops ops = {ascii_length_avx2, change_case_avx2, count_avx2,
+                                      find_avx2,         blanks_avx2,      matches_avx2};
+  __builtin_cpu_init();
+  if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi2"))
+    return &ops;
+#endif
+  return NULL;
+}

@@ -1,0 +1,119 @@
+/* Open addressing with linear probing. A short string, the usual key, is hashed and compared as
+ * three words, with no loop over its bytes. */
+#include "lang/values/table.h"
+
+#include <endian.h>
+
+#define FIRST_BUCKETS 16
+#define BUCKETS_PER_ENTRY 4 /* at least; a sparse table seldom needs a second probe */
+
+struct bucket {
+  uint32_t hash;
+  uint32_t entry; /* from 1; 0 in an empty bucket */
+};
+
+/* A short string's buffer, with zero in the bytes that it does not use. */
+struct words {
+  uint64_t word[3];
+};
+
+ALWAYS_INLINE uint64_t load_word(const void *bytes, size_t index) {
+  uint64_t word;
+  memcpy(&word, (const char *)bytes + 8 * index, 8);
+  return word;
+}
+
+ALWAYS_INLINE struct words words_of(const strm_value *string) {
+  static const uint64_t ones_then_zeros[6] = {UINT64_MAX, UINT64_MAX, UINT64_MAX};
+  const char *mask = (const char *)ones_then_zeros + sizeof(struct words) - string->as.small.length;
+  const uint64_t length_byte = htole64((uint64_t)0xff << 56);
+  return (struct words){{load_word(&string->as, 0) & load_word(mask, 0),
+                         load_word(&string->as, 1) & load_word(mask, 1),
+                         load_word(&string->as, 2) & (load_word(mask, 2) | length_byte)}};
+}
+
+ALWAYS_INLINE uint64_t mix(uint64_t a, uint64_t b) {
+  unsigned __int128 product = (unsigned __int128)a * b;
+  return (uint64_t)product ^ (uint64_t)(product >> 64);
+}
+
+/* The table's address differs from run to run, so no fixed input makes all keys collide. */
+ALWAYS_INLINE uint32_t hash_words(const struct table *table, struct words key) {
+  uint64_t seed = (uintptr_t)table * 0x9e3779b97f4a7c15;
+  return mix(mix(key.word[0] ^ seed, key.word[1] ^ ~seed << 7) ^ key.word[2], 0xd6e8feb86659fd93);
+}
+
+static struct bucket *empty_bucket(const struct table *table, uint32_t hash) {
+  size_t at = hash & table->mask;
+  while (table->buckets[at].entry != 0)
+    at = (at + 1) & table->mask;
+  return &table->buckets[at];
+}
+
+static void grow(struct table *table) {
+  struct bucket *old = table->buckets;
+  size_t old_size = old == NULL ? 0 : table->mask + 1;
+  size_t size = old == NULL ? FIRST_BUCKETS : 2 * old_size;
+  table->buckets = strm_allocate(size * sizeof *old);
+  table->mask = size - 1;
+  table->entries = strm_reallocate(table->entries, size / BUCKETS_PER_ENTRY * sizeof(struct entry));
+  for (size_t i = 0; i < old_size; i++)
+    if (old[i].entry != 0)
+      *empty_bucket(table, old[i].hash) = old[i];
+  free(old);
+}
+
+static strm_value *add(struct table *table, const strm_value *key, uint32_t hash) {
+  if (table->count == (table->mask + 1) / BUCKETS_PER_ENTRY)
+    grow(table);
+  struct entry *entry = &table->entries[table->count++];
+  *empty_bucket(table, hash) = (struct bucket){hash, table->count};
+  *entry = (struct entry){.key = strm_value_copy(key)};
+  unpin(&entry->key);
+  if (key->type == &strm_short_string_type)
+    memcpy(&entry->key.as, words_of(key).word, sizeof(struct words));
+  return &entry->value;
+}
+
+ALWAYS_INLINE int has_words(const strm_value *key, struct words words) {
+  return key->type == &strm_short_string_type &&
+         ((load_word(&key->as, 0) ^ words.word[0]) | (load_word(&key->as, 1) ^ words.word[1]) |
+          (load_word(&key->as, 2) ^ words.word[2])) == 0;
+}
+
+ALWAYS_INLINE strm_value *find(struct table *table, const strm_value *key, int is_short) {
+  struct words words = is_short ? words_of(key) : (struct words){{strm_value_hash(key)}};
+  uint32_t hash = hash_words(table, words);
+  for (size_t at = hash; table->buckets != NULL; at++) {
+    struct bucket bucket = table->buckets[at & table->mask];
+    if (bucket.entry == 0)
+      break;
+    struct entry *entry = &table->entries[bucket.entry - 1];
+    if (bucket.hash == hash &&
+        (is_short ? has_words(&entry->key, words) : equal_values(&entry->key, key)))
+      return &entry->value;
+  }
+  return add(table, key, hash);
+}
+
+static __attribute__((noinline)) strm_value *find_other(struct table *table,
+                                                        const strm_value *key) {
+  if (key->type != &strm_slice_type || key->as.slice.length > STRM_SHORT_STRING)
+    return find(table, key, 0);
+  strm_value shortened = strm_string(key->as.slice.bytes, key->as.slice.length);
+  return find(table, &shortened, 1);
+}
+
+strm_value *table_at(struct table *table, const strm_value *key) {
+  return key->type == &strm_short_string_type ? find(table, key, 1) : find_other(table, key);
+}
+
+void table_free(struct table *table) {
+  for (size_t i = 0; i < table->count; i++) {
+    strm_value_drop(&table->entries[i].key);
+    strm_value_drop(&table->entries[i].value);
+  }
+  free(table->entries);
+  free(table->buckets);
+  *table = (struct table){0};
+}
