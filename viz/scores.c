@@ -61,7 +61,7 @@ struct label score_label(const struct score_column *column, const struct score *
 static struct label cell_label(const struct score_column *column, const struct score *score) {
   struct label label = score_label(column, score);
   size_t length = strlen(label.text);
-  if (column->has_spread && score->value > 0) {
+  if (column->has_spread && score->most > score->least) {
     double percent = 50 * (score->most - score->least) / score->value;
     snprintf(label.text + length, sizeof label.text - length, " %s±%.0f%%",
              percent < 9.5 ? " " : "", percent);
