@@ -10,7 +10,8 @@
 static void choose_labs(const struct arguments *args, const struct lab **labs) {
   const char *names = option_text(args, "labs");
   bool is_chosen[MOST_LABS] = {false};
-  for (const char *name = names; name != NULL; name = strchr(name, ',') ? strchr(name, ',') + 1 : NULL)
+  for (const char *name = names; name != NULL;
+       name = strchr(name, ',') ? strchr(name, ',') + 1 : NULL)
     is_chosen[lab_argument(args, path_of("%.*s", (int)strcspn(name, ","), name).text) -
               course.labs] = true;
   for (size_t i = 0; i < course.count; i++)
@@ -35,7 +36,8 @@ static enum grade_format format_of(const struct arguments *args, const char *fil
     return option_choice(args, "format");
   int format = choice_index("txt|csv|xml|json", dot + 1);
   if (format < 0)
-    usage_error(args, "cannot tell the format of %s: use .txt, .csv, .xml, .json or --format", file);
+    usage_error(args, "cannot tell the format of %s: use .txt, .csv, .xml, .json or --format",
+                file);
   return format;
 }
 

@@ -7,7 +7,7 @@
 #include <string.h>
 
 /* As calloc() and realloc(), but if memory runs out they say so and exit with status 1. */
-void *strm_allocate(size_t size) __attribute__((malloc, returns_nonnull));
+void *strm_allocate(size_t size) __attribute__((__malloc__, returns_nonnull));
 void *strm_reallocate(void *memory, size_t size) __attribute__((returns_nonnull));
 
 /* All zero bytes is an empty buffer. Its owner frees it with strm_buffer_free(). */

@@ -4,7 +4,9 @@
 #include "labs/harness/lab.h"
 #include "labs/harness/verdict.h"
 
-enum { MOST_STEPS = 16 };
+enum {
+  MOST_STEPS = 16
+};
 
 static struct {
   const char *name;

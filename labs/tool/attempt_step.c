@@ -41,7 +41,8 @@ static void add_memory_error(strm_buffer *report, const struct lab *lab, char *e
     else if (strstr(line, "allocated by thread") != NULL)
       strm_buffer_printf(report, "          it had been allocated\n");
     else if (names_students_file(lab, line) && sscanf(line, " #%*d %*s in %63s", function) == 1) {
-      add_lines(report, "            in ", path_of("%s, %.99s", function, strrchr(line, '/') + 1).text, 1);
+      add_lines(report, "            in ",
+                path_of("%s, %.99s", function, strrchr(line, '/') + 1).text, 1);
       shown++;
     }
   }

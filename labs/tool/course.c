@@ -48,7 +48,7 @@ static int find_folder(void) {
 }
 
 static int load_lab(struct lab *lab, const char *name) {
-  snprintf(lab->name, sizeof lab->name, "%s", name);
+  snprintf(lab->name, sizeof lab->name, "%.63s", name);
   struct path path = lab_source(lab, "lab.json");
   json_error_t error;
   int is_sanitized = true;

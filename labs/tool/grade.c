@@ -26,7 +26,8 @@ static json_t *grade_step(const struct attempt *attempt, size_t step) {
   bool passed = attempt->is_built && attempt_step(attempt, step, false, &report);
   if (!attempt->is_built)
     strm_buffer_printf(&report, "It does not compile.\n%s",
-                       step == 0 && attempt->compiler_said.bytes ? attempt->compiler_said.bytes : "");
+                       step == 0 && attempt->compiler_said.bytes ? attempt->compiler_said.bytes
+                                                                 : "");
   json_t *grade = json_pack("{s:s, s:i, s:s}", "title",
                             text_at(json_array_get(attempt->lab->steps, step), "title"), "score",
                             passed, "output", report.bytes != NULL ? report.bytes : "");

@@ -7,8 +7,9 @@
 #include "labs/tool/course.h"
 
 /* Runs every step of the chosen labs, a list that ends with NULL, on each folder. Returns
- * [{workspace, score, max_score, labs: [{lab, score, max_score, steps: [{title, score, output}]}]}],
- * in which all text is safe to show, or NULL after a message. A step is worth one point. */
+ * [{workspace, score, max_score, labs: [{lab, score, max_score, steps: [{title, score,
+ * output}]}]}], in which all text is safe to show, or NULL after a message. A step is worth one
+ * point. */
 json_t *grade_workspaces(char *const *folders, size_t count, const struct lab *const *labs);
 
 enum grade_format {

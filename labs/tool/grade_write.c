@@ -19,10 +19,10 @@ static void write_text(const json_t *workspace, FILE *to) {
   const json_t *lab, *step;
   fprintf(to, "%s: %d of %d\n", text_at(workspace, "workspace"), number_at(workspace, "score"),
           number_at(workspace, "max_score"));
-  FOR_EACH_IN(lab, workspace, "labs") {
+  FOR_EACH_IN (lab, workspace, "labs") {
     fprintf(to, "  %-18s %d of %d\n", text_at(lab, "lab"), number_at(lab, "score"),
             number_at(lab, "max_score"));
-    FOR_EACH_IN(step, lab, "steps") {
+    FOR_EACH_IN (step, lab, "steps") {
       if (number_at(step, "score") > 0)
         continue;
       strm_buffer reason = {0};
@@ -49,13 +49,13 @@ static void write_csv(const json_t *workspace, bool is_first, FILE *to) {
   const json_t *lab;
   if (is_first) {
     fputs("workspace", to);
-    FOR_EACH_IN(lab, workspace, "labs") {
+    FOR_EACH_IN (lab, workspace, "labs") {
       fprintf(to, ",%s", text_at(lab, "lab"));
     }
     fputs(",score,max_score\n", to);
   }
   write_cell(text_at(workspace, "workspace"), to);
-  FOR_EACH_IN(lab, workspace, "labs") {
+  FOR_EACH_IN (lab, workspace, "labs") {
     fprintf(to, ",%d", number_at(lab, "score"));
   }
   fprintf(to, ",%d,%d\n", number_at(workspace, "score"), number_at(workspace, "max_score"));
@@ -79,8 +79,8 @@ static void write_junit(const json_t *workspace, FILE *to) {
   write_xml("  <testsuite name=\"", text_at(workspace, "workspace"), "\"", to);
   fprintf(to, " tests=\"%d\" failures=\"%d\">\n", number_at(workspace, "max_score"),
           missed(workspace));
-  FOR_EACH_IN(lab, workspace, "labs") {
-    FOR_EACH_IN(step, lab, "steps") {
+  FOR_EACH_IN (lab, workspace, "labs") {
+    FOR_EACH_IN (step, lab, "steps") {
       write_xml("    <testcase classname=\"", text_at(lab, "lab"), "\"", to);
       write_xml(" name=\"", text_at(step, "title"), "\">", to);
       if (number_at(step, "score") == 0)
@@ -97,8 +97,8 @@ static void write_junit(const json_t *workspace, FILE *to) {
 static void write_gradescope(const json_t *workspace, FILE *to) {
   const json_t *lab, *step;
   json_t *tests = json_array();
-  FOR_EACH_IN(lab, workspace, "labs") {
-    FOR_EACH_IN(step, lab, "steps") {
+  FOR_EACH_IN (lab, workspace, "labs") {
+    FOR_EACH_IN (step, lab, "steps") {
       struct path name =
           path_of("%s, step %zu: %s", text_at(lab, "lab"), step_index + 1, text_at(step, "title"));
       int score = number_at(step, "score");

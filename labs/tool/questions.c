@@ -2,6 +2,8 @@
  * others are what a misunderstanding would predict. */
 #include "labs/tool/questions.h"
 
+#include <stdio.h>
+
 #include "labs/tool/files.h"
 
 #define SAY(field, ...) snprintf(q->field, sizeof q->field, "%.1000s", path_of(__VA_ARGS__).text)
@@ -31,7 +33,8 @@ static const char *name_of(const struct quiz *quiz, int stream) {
   return stream >= 0 ? quiz->plan.streams[stream].name : "NULL";
 }
 
-/* One of the steps that `suits`, at random. Every plan has a step of each kind that is asked for. */
+/* One of the steps that `suits`, at random. Every plan has a step of each kind that is asked for.
+ */
 static int pick_step(struct quiz *quiz, bool (*suits)(const struct quiz *, int step)) {
   int chosen = 1;
   for (int step = 1, seen = 0; step <= quiz->facts.steps; step++)
@@ -68,7 +71,8 @@ static void ask_first_queue(struct quiz *quiz, struct question *q) {
   CHOICE("the pipeline, as one entry");
   CHOICE("the %d streams, in the order in which they were made", quiz->plan.count);
   CHOICE("nothing");
-  SAY(why, "Set-up pushes only %s, when the producer is first connected. An entry is one call that "
+  SAY(why,
+      "Set-up pushes only %s, when the producer is first connected. An entry is one call that "
       "is yet to be made. Filters and consumers get theirs later, one for each item.",
       all(&quiz->facts.at[0].pushes).text);
 }
@@ -77,7 +81,8 @@ static void ask_pushes(struct quiz *quiz, struct question *q) {
   int step = pick_step(quiz, emits_line);
   struct quiz_step at = quiz->facts.at[step];
   SAY(text, "Step %d runs %s, which finds a whole line. What does it push?", step, at.task);
-  SAY(why, "Step %d pushes %s. strm_emit pushes the start_func of each receiver, in the order "
+  SAY(why,
+      "Step %d pushes %s. strm_emit pushes the start_func of each receiver, in the order "
       "connected, and then the callback that was named, for the reader itself.",
       step, all(&at.pushes).text);
   CHOICE("%s", all(&at.pushes).text);
@@ -90,13 +95,16 @@ static void ask_pushes(struct quiz *quiz, struct question *q) {
 static void ask_next_exec(struct quiz *quiz, struct question *q) {
   int step = pick_step(quiz, filters_before_others);
   const struct quiz_step *at = &quiz->facts.at[step], *next = at + 1;
-  SAY(text, "From fo to fi, the queue is: %s.\nThe first of these runs, and calls strm_emit. "
-      "Which callback is called next?", all(&at->before).text);
+  SAY(text,
+      "From fo to fi, the queue is: %s.\nThe first of these runs, and calls strm_emit. "
+      "Which callback is called next?",
+      all(&at->before).text);
   CHOICE("%s, once %s has returned", next->task, at->task);
   CHOICE("%s, from inside strm_emit", at->pushes.at[0]);
   CHOICE("%s, once %s has returned", at->pushes.at[0], at->task);
   CHOICE("whichever the I/O thread chooses");
-  SAY(why, "strm_emit runs nothing. In step %d it pushes %s at fi, behind the rest. Step %d takes "
+  SAY(why,
+      "strm_emit runs nothing. In step %d it pushes %s at fi, behind the rest. Step %d takes "
       "%s from fo, where it has been on its way since step %d.",
       step, all(&at->pushes).text, step + 1, next->task, next->pushed_in);
 }
@@ -104,14 +112,18 @@ static void ask_next_exec(struct quiz *quiz, struct question *q) {
 static void ask_queue_after(struct quiz *quiz, struct question *q) {
   int step = pick_step(quiz, filters_before_others);
   const struct quiz_step *at = &quiz->facts.at[step];
-  SAY(text, "Before step %d the queue, from fo to fi, is: %s.\nThat step emits. What is the queue "
-      "after it?", step, all(&at->before).text);
+  SAY(text,
+      "Before step %d the queue, from fo to fi, is: %s.\nThat step emits. What is the queue "
+      "after it?",
+      step, all(&at->before).text);
   CHOICE("%s", all(&at[1].before).text);
   CHOICE("%s, %s", all(&at->pushes).text, list(&at->before, 1, 1).text);
   CHOICE("%s", list(&at->before, 1, 1).text);
   CHOICE("%s, %s", all(&at->before).text, all(&at->pushes).text);
-  SAY(why, "Step %d takes %s from fo, the oldest end, and pushes %s at fi, the newest. Filters and "
-      "writers are queued just as producers are.", step, at->task, all(&at->pushes).text);
+  SAY(why,
+      "Step %d takes %s from fo, the oldest end, and pushes %s at fi, the newest. Filters and "
+      "writers are queued just as producers are.",
+      step, at->task, all(&at->pushes).text);
 }
 
 static void ask_data(struct quiz *quiz, struct question *q) {
@@ -123,9 +135,11 @@ static void ask_data(struct quiz *quiz, struct question *q) {
   CHOICE("`data` is the function str_toupper; `strm->data` is a line");
   CHOICE("both are the same line");
   CHOICE("`data` is the next stream; `strm->data` is a line");
-  SAY(why, "This task was pushed in step %d, when %s emitted a line, and that line is the task's "
+  SAY(why,
+      "This task was pushed in step %d, when %s emitted a line, and that line is the task's "
       "data. The stream's data was set once, when it was made. With a function there, one "
-      "map_recv serves every map.", at->pushed_in, quiz->facts.at[at->pushed_in].task);
+      "map_recv serves every map.",
+      at->pushed_in, quiz->facts.at[at->pushed_in].task);
 }
 
 static void ask_links(struct quiz *quiz, struct question *q) {
@@ -140,7 +154,8 @@ static void ask_links(struct quiz *quiz, struct question *q) {
   CHOICE(format, name_of(quiz, nextd[elder]), name_of(quiz, dst[elder]));
   CHOICE(format, name_of(quiz, dst[elder]), "NULL");
   CHOICE(format, name_of(quiz, dst[elder]), name_of(quiz, source));
-  SAY(why, "%s was connected to %s and then to %s, so those two are siblings, and nextd leads from "
+  SAY(why,
+      "%s was connected to %s and then to %s, so those two are siblings, and nextd leads from "
       "one to the other. dst leads to a stream's own first receiver.",
       name_of(quiz, source), name_of(quiz, elder), name_of(quiz, nextd[elder]));
 }
@@ -153,7 +168,8 @@ static void ask_eperm(struct quiz *quiz, struct question *q) {
   CHOICE("fails: it has no permission to read the file");
   CHOICE("has the I/O thread read the file for it");
   CHOICE("sets STRM_IO_BFULL in `flags`, and waits");
-  SAY(why, "A regular file is always ready, so epoll has nothing to watch. Step 1 pushes %s itself, "
+  SAY(why,
+      "A regular file is always ready, so epoll has nothing to watch. Step 1 pushes %s itself, "
       "and the flag tells later steps to do the same. The I/O thread pushes nothing in this run.",
       all(&at->pushes).text);
 }
@@ -168,35 +184,44 @@ static void ask_close_func(struct quiz *quiz, struct question *q) {
   CHOICE("at once, in step %d", at->pushed_in);
   CHOICE("after the last step, when strm_loop returns");
   CHOICE("after each item");
-  SAY(why, "Step %d only pushes %s, behind the items that are still on their way. It runs in step "
-      "%d, and pushes %s.", at->pushed_in, at->task, step, all(&at->pushes).text);
+  SAY(why,
+      "Step %d only pushes %s, behind the items that are still on their way. It runs in step "
+      "%d, and pushes %s.",
+      at->pushed_in, at->task, step, all(&at->pushes).text);
 }
 
 static void ask_end(struct quiz *quiz, struct question *q) {
   int steps = quiz->facts.steps, end_of_input = 1;
   while (end_of_input < steps && !quiz->facts.at[end_of_input].closes)
     end_of_input++;
-  SAY(text, "Step %d meets the end of the file, and closes `in`. After which task does strm_loop "
-      "return?", end_of_input);
+  SAY(text,
+      "Step %d meets the end of the file, and closes `in`. After which task does strm_loop "
+      "return?",
+      end_of_input);
   CHOICE("%s", quiz->facts.at[steps].task);
   CHOICE("%s", quiz->facts.at[end_of_input].task);
   for (int step = steps; step > end_of_input; step--)
     CHOICE("%s", quiz->facts.at[step].task);
-  SAY(why, "The loop ends when nothing is queued and nothing is waited for. After step %d the queue "
-      "is still %s. It is empty only after step %d, %s.", end_of_input,
-      all(&quiz->facts.at[end_of_input + 1].before).text, steps, quiz->facts.at[steps].task);
+  SAY(why,
+      "The loop ends when nothing is queued and nothing is waited for. After step %d the queue "
+      "is still %s. It is empty only after step %d, %s.",
+      end_of_input, all(&quiz->facts.at[end_of_input + 1].before).text, steps,
+      quiz->facts.at[steps].task);
 }
 
 static void ask_waker(struct quiz *quiz, struct question *q) {
   const struct quiz_facts *facts = &quiz->facts;
-  SAY(text, "In a second run, a reader called `pipe` reads a pipe that is still empty. After step "
-      "%d the queue is empty too. Then a line arrives. What happens?", facts->slept_after);
+  SAY(text,
+      "In a second run, a reader called `pipe` reads a pipe that is still empty. After step "
+      "%d the queue is empty too. Then a line arrives. What happens?",
+      facts->slept_after);
   if (facts->woken_by == REPLAY_BY_IO)
     CHOICE("the I/O thread pushes %s, and that push wakes the loop", facts->woken_for);
   CHOICE("the I/O thread calls %s itself", facts->woken_for);
   CHOICE("the loop, which has been trying read() over and over, gets the line");
   CHOICE("nothing: strm_loop returned when the queue was empty");
-  SAY(why, "%d descriptor is waited for, so the loop sleeps on the queue's condition variable. The "
+  SAY(why,
+      "%d descriptor is waited for, so the loop sleeps on the queue's condition variable. The "
       "next push in the trace is %s, by the I/O thread, and every push signals.",
       (int)facts->waits, facts->woken_for);
 }

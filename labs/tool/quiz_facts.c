@@ -64,12 +64,12 @@ static void read_pipe_run(struct quiz_facts *facts, struct replay *r) {
 
 static int record(uint64_t seed, const char *trace) {
   struct path self, number = path_of("%" PRIu64, seed), setting = path_of("STRM_TRACE=%s", trace);
-  struct child run = {
-      .argv = (char *[]){realpath("/proc/self/exe", self.text), "quiz-run", "--seed", number.text,
-                         NULL},
-      .environment = (const char *[]){setting.text, "STRM_TRACE_LIMIT", "STRM_ENGINE", "STRM_SEED",
-                                      "ASAN_OPTIONS=detect_leaks=0", NULL},
-      .seconds = 20};
+  struct child run = {.argv = (char *[]){realpath("/proc/self/exe", self.text), "quiz-run",
+                                         "--seed", number.text, NULL},
+                      .environment =
+                          (const char *[]){setting.text, "STRM_TRACE_LIMIT", "STRM_ENGINE",
+                                           "STRM_SEED", "ASAN_OPTIONS=detect_leaks=0", NULL},
+                      .seconds = 20};
   if (run.argv[0] == NULL)
     return complain("cannot find the strm command itself");
   struct child_result result = child_run(&run);

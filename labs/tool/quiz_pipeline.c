@@ -54,7 +54,8 @@ static const struct {
     [QUIZ_TWICE] = {"twice", "start_func `twice` emits its item two times", twice, NULL, NULL},
     [QUIZ_MAP] = {"upper", "strm_funcmap(str_toupper): start_func `map_recv` emits one result",
                   map_recv, NULL, str_toupper},
-    [QUIZ_DELAY] = {"delay", "`delay` emits the item it kept, keeps the new; close_func emits the last",
+    [QUIZ_DELAY] = {"delay",
+                    "`delay` emits the item it kept, keeps the new; close_func emits the last",
                     delay, delay, NULL},
     [QUIZ_WRITER] = {.name = "out", .description = "strm_writeio()"},
 };

@@ -5,7 +5,9 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-enum { MOST_QUIZ_STREAMS = 8 };
+enum {
+  MOST_QUIZ_STREAMS = 8
+};
 
 enum quiz_role {
   QUIZ_READER,

@@ -69,11 +69,11 @@ int starter_make(const json_t *file, strm_buffer *text) {
     return complain("cannot read %s: %s", course_source(source).text, cause);
   size_t i;
   const json_t *order;
-  json_array_foreach(json_object_get(file, "empty"), i, order) {
+  json_array_foreach (json_object_get(file, "empty"), i, order) {
     if (empty_function(text, order, source) != 0)
       return -1;
   }
-  json_array_foreach(json_object_get(file, "plant"), i, order) {
+  json_array_foreach (json_object_get(file, "plant"), i, order) {
     if (plant_fault(text, order, source) != 0)
       return -1;
   }

@@ -10,7 +10,9 @@
 #include "viz/output.h"
 
 /* An editor may save in several steps, so a check waits until it has been still for this long. */
-enum { SETTLE_MS = 30 };
+enum {
+  SETTLE_MS = 30
+};
 
 /* What the last check found, or -1 if there has been none of the files as they are now. */
 static json_int_t steps_passed(struct workspace *workspace, const struct lab *lab) {
@@ -163,9 +165,8 @@ int study_watch(struct workspace *workspace, const struct lab *lab) {
   int watcher = inotify_init1(IN_CLOEXEC);
   for (size_t i = 0; i < course.count; i++) {
     struct path folder = workspace_lab(workspace, &course.labs[i]);
-    if (watcher < 0 ||
-        (inotify_add_watch(watcher, folder.text, IN_CLOSE_WRITE | IN_MOVED_TO) < 0 &&
-         errno != ENOENT)) {
+    if (watcher < 0 || (inotify_add_watch(watcher, folder.text, IN_CLOSE_WRITE | IN_MOVED_TO) < 0 &&
+                        errno != ENOENT)) {
       complain("cannot watch %s: %s", folder.text, strerror(errno));
       return EXIT_FAILURE;
     }

@@ -63,8 +63,8 @@ static int add_lab(const char *folder, const struct lab *lab) {
 
 int workspace_init(const char *folder) {
   bool was_there = path_exists(path_of("%s/" STATE_FILE, folder).text);
-  int status = add_copy(path_of("%s/README.md", folder).text,
-                        course_source("labs/course/README.md").text);
+  int status =
+      add_copy(path_of("%s/README.md", folder).text, course_source("labs/course/README.md").text);
   for (size_t i = 0; status == 0 && i < course.count; i++)
     status = add_lab(folder, &course.labs[i]);
   filling = folder;

@@ -51,14 +51,18 @@ static void flush_writers(void) {
   flush_by = strm_rough_clock() + MILLISECONDS(LONGEST_DELAY_MS);
 }
 
-static bool gather(strm_stream *strm) {
+static void remember_to_flush(strm_stream *strm) {
   struct fd_writer *writer = strm->data;
+  if (!writer->is_gathering)
+    strm_stack_push(&gathering, strm_retain(strm));
+  writer->is_gathering = true;
+}
+
+static bool gather(strm_stream *strm) {
+  const struct fd_writer *writer = strm->data;
   if (writer->descriptor->output.length >= LARGE)
     return false;
-  if (!writer->is_gathering) {
-    writer->is_gathering = true;
-    strm_stack_push(&gathering, strm_retain(strm));
-  }
+  remember_to_flush(strm);
   if (is_overdue()) /* one task may write for a long time */
     flush_writers();
   return true;
