@@ -8,19 +8,20 @@ COURSE_SOURCES = $(wildcard $(addsuffix /*.[ch],queue core io variants/engines v
 	trace/hook.h trace/strm_trace.h labs/course/*.md labs/course/*/*)
 
 # Students' files are compiled by the compiler that built the objects.
-$(BUILD)/obj/labs/tool/%.o: CPPFLAGS += -DSTRM_LAB_CC='"$(lastword $(CC))"' \
-	-DSTRM_LAB_LDFLAGS='"$(LIB_LIBS)"'
+$(BUILD)/obj/labs/tool/attempt_build.o: labs/rules.mk variants/engines/counts.c
+$(BUILD)/obj/labs/tool/attempt_build.o: override CPPFLAGS += -DSTRM_LAB_CC='"$(lastword $(CC))"' \
+	-DSTRM_LAB_LDFLAGS='"$(LIB_LIBS) $(foreach flag,$(LIB_LDFLAGS),-Xlinker $(flag))"'
 
 all: $(if $(SANITIZE),,$(COURSE)/runtime)
 
 .SECONDEXPANSION:
-$(COURSE)/runtime: $$(COURSE_OBJECTS) $$(COURSE_CHECKS) $$(COURSE_SOURCES)
+$(COURSE)/runtime: labs/rules.mk $$(COURSE_OBJECTS) $$(COURSE_CHECKS) $$(COURSE_SOURCES)
 	rm -rf $(COURSE)
 	mkdir -p $(COURSE)/source $(COURSE)/objects
 	@cp --parents $(COURSE_SOURCES) $(COURSE)/source
 	@tar -C $(BUILD)/obj -c $(patsubst $(BUILD)/obj/%,%,$(COURSE_OBJECTS) $(COURSE_CHECKS)) | \
 		tar -C $(COURSE)/objects -x
-	@printf '%s\n' $(patsubst $(BUILD)/obj/%.o,%,$(filter-out %/counts.o,$(COURSE_OBJECTS))) > $@
+	@printf '%s\n' $(patsubst $(BUILD)/obj/%.o,%,$(COURSE_OBJECTS)) > $@
 
 .PHONY: install-course
 install: install-course

@@ -65,8 +65,11 @@ const char *output(void);
 
 strm_stream *named(const char *name, strm_stream *strm);
 
-/* Connects the two, and returns `dst`. */
-strm_stream *then(strm_stream *src, strm_stream *dst);
+/* Connects the two, and gives `dst`. As a macro it makes `src` first, whatever the compiler, so
+ * the streams are numbered as they are read. */
+#define then(src, dst) (hold_source(src), connect_held(dst))
+void hold_source(strm_stream *src);
+strm_stream *connect_held(strm_stream *dst);
 
 /* A plain producer of the words of `words`, a list that ends with NULL, by a callback loop. */
 strm_stream *word_source(const char *const *words);

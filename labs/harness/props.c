@@ -1,6 +1,7 @@
 /* The files, pipes and small streams that checks run students' code on. */
 #include <sys/mman.h>
 
+#include "core/walk.h"
 #include "labs/harness/lab.h"
 
 static strm_buffer journal;
@@ -70,8 +71,14 @@ strm_stream *named(const char *name, strm_stream *strm) {
   return strm;
 }
 
-strm_stream *then(strm_stream *src, strm_stream *dst) {
-  strm_connect(src, dst);
+static strm_stack held_sources;
+
+void hold_source(strm_stream *src) {
+  strm_stack_push(&held_sources, src);
+}
+
+strm_stream *connect_held(strm_stream *dst) {
+  strm_connect(strm_stack_pop(&held_sources), dst);
   return dst;
 }
 

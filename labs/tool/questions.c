@@ -105,7 +105,7 @@ static void ask_next_exec(struct quiz *quiz, struct question *q) {
   CHOICE("whichever the I/O thread chooses");
   SAY(why,
       "strm_emit runs nothing. In step %d it pushes %s at fi, behind the rest. Step %d takes "
-      "%s from fo, where it has been on its way since step %d.",
+      "%s from fo, where it has waited since step %d.",
       step, all(&at->pushes).text, step + 1, next->task, next->pushed_in);
 }
 

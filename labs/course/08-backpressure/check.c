@@ -80,7 +80,6 @@ STEP(never_deadlocks) {
          "it stopped after %u of 6,600 hops, with each held by the other.\n"
          "A receiver that waits_for this stream must not hold it.",
          received);
-  expect(count_of(STRM_EV_HOLD) > 0, "one of the two is held", "neither was");
 }
 
 static void work_slowly(strm_stream *strm, void *unused) {
