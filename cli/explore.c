@@ -2,6 +2,7 @@
 #include <errno.h>
 #include <limits.h>
 
+#include "cli/program.h"
 #include "cli/subject.h"
 #include "cli/view.h"
 #include "core/engine.h"
@@ -102,7 +103,7 @@ static int run(const struct arguments *args) {
 }
 
 static const struct command_option options[] = {
-    {"eval", 'e', "PROGRAM", "run this text, in place of a file"},
+    OPTION_PROGRAM,
     {"runs", 0, "N", "try N seeds (default 200)"},
     {"seed", 0, "N", "begin with this seed (default 1)"},
     {"engine", 0, "ENGINE", "run on this engine (default: STRM_ENGINE, or reference)"},
@@ -119,6 +120,6 @@ COMMAND(.name = "explore", .summary = "look for schedules that change a program'
                    "time passes. Each distinct outcome (an output, a failure, a crash or a hang) "
                    "is listed with a command that replays its shortest run.\n\n"
                    "The status is 0 only if there is one outcome, and it is a success.",
-        .example = "strm explore -e 'seq(3) | stdout; seq(3) | {x -> -x} | stdout'\n"
+        .example = "strm explore -e 'stdin | stdout; seq(3) | stdout' < names.txt\n"
                    "strm explore --runs 1000 -- ./greet greeting.txt < names.txt",
         .run = run)

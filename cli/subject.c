@@ -5,7 +5,9 @@
 #include <limits.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 
+#include "cli/program.h"
 #include "viz/output.h"
 
 static double read_timeout(const struct arguments *args, double fallback) {
@@ -17,6 +19,22 @@ static double read_timeout(const struct arguments *args, double fallback) {
   if (*end != '\0' || !(seconds > 0))
     usage_error(args, "--timeout needs a number of seconds above 0, not '%s'", text);
   return seconds;
+}
+
+/* Shows a mistake once, and not for every run. Returns 0, or the exit status. */
+static int check_program(const struct arguments *args) {
+  const char *path = args->operands[0], *output = option_text(args, "output");
+  struct stat file;
+  if (path != NULL && stat(path, &file) == 0 && S_ISFIFO(file.st_mode))
+    usage_error(args, "every run reads the program anew, so %s must be a file, not a pipe", path);
+  struct program *program = load_program(args);
+  if (program == NULL)
+    return EXIT_USAGE;
+  bool is_output_used = output != NULL && program_uses_file(program, output);
+  if (is_output_used)
+    complain("will not write to %s: the program uses that file", output);
+  program_free(program);
+  return is_output_used ? EXIT_FAILURE : 0;
 }
 
 int read_invocation(const struct arguments *args, double default_seconds,
@@ -36,5 +54,5 @@ int read_invocation(const struct arguments *args, double default_seconds,
     complain("cannot find the strm command: %s", strerror(errno));
     return EXIT_FAILURE;
   }
-  return 0;
+  return check_program(args);
 }

@@ -239,3 +239,28 @@ def test_an_interruption_leaves_nothing_behind(number, tmp_path):
     for pid in pids.read_text().split():
         wait_until(lambda: not Path(f"/proc/{pid}/exe").exists())
     assert list(scratch.iterdir()) == []
+
+
+def test_the_notation_by_option_or_by_file(build, tmp_path):
+    program = "stdin | {x -> x.toupper()} | stdout"
+    (tmp_path / "-p.strm").write_text(program)
+    for args in [["-e", program], ["./-p.strm"]]:
+        report, rows = compare(build, *args, cwd=tmp_path, env={"STRM_TRACE": "trace"})
+        assert report["ok"] and report["title"] == args[-1]
+        assert rows["reference"]["tasks"] > 1500 > 10 * rows["fast"]["tasks"]
+    assert not (tmp_path / "trace").exists()
+
+
+@pytest.mark.parametrize("command", ["compare", "explore"])
+def test_a_program_that_cannot_run_is_refused_once(command):
+    for args in [["-e", "stdin | | stdout"], ["/no/such.strm"]]:
+        assert (PLAIN.run("strm", command, *args, status=2).stderr
+                == PLAIN.run("strm", "run", *args, status=2).stderr)
+    assert b"not a pipe" in PLAIN.run("strm", command, "/dev/stdin", input=b"1", status=2).stderr
+
+
+def test_a_file_that_the_program_reads_is_never_overwritten(tmp_path):
+    (tmp_path / "a.txt").write_bytes(TEXT)
+    PLAIN.run("strm", "compare", "-o", "a.txt", "-e", 'fread("a.txt") | stdout', cwd=tmp_path,
+              status=1)
+    assert (tmp_path / "a.txt").read_bytes() == TEXT

@@ -133,3 +133,15 @@ def test_the_replay_command_passes_any_word_unchanged(build, word, tmp_path):
 def test_what_cannot_be_explored_gets_one_line(args, status, message):
     done = PLAIN.run("strm", "explore", *args, status=status)
     assert message in done.stderr and done.stderr.count(b"\n") == 1 and done.stdout == b""
+
+
+@pytest.mark.parametrize("name", ["reference", "fast"])
+def test_the_replay_of_the_notation_is_strm_run(name, tmp_path):
+    (tmp_path / "my input").write_text("a\nb\n")
+    with open(tmp_path / "my input") as source:
+        outcomes = explore(PLAIN, "--runs", 40, "--engine", name, "-e",
+                           "stdin | stdout\ntick(1) | take(2) | stdout # it's a race",
+                           stdin=source, status=1)["outcomes"]
+    assert len(outcomes) > 2
+    for outcome in outcomes:
+        assert " run --seed " in outcome["replay"] and replay(outcome).stdout == outcome["output"]

@@ -169,3 +169,13 @@ def test_a_bad_seed_is_refused(seed):
 def test_the_ends_of_the_range_are_seeds_and_nothing_is_none(seed):
     trace = PLAIN.run(UPPER, input=b"a\n", env=printed_trace(seed)).stderr
     assert (b"io_thread" in trace) == (seed == "")
+
+
+def test_the_option_and_the_variable_give_one_schedule(shipped, text_file, tmp_path):
+    run = ["strm", "run", "-e", """
+        stdin | {x -> x.toupper()} | stdout
+        tick(5) | take(3) | stdout"""]
+    for seed in range(4):
+        assert (trace_from_slow_pipe(shipped, 99, random.Random(seed), tmp_path / "t", *run,
+                                     "--seed", seed)
+                == trace_from_file(shipped, seed, text_file, *run))
