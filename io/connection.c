@@ -4,8 +4,6 @@
 #include <errno.h>
 #include <netinet/tcp.h>
 
-#include "io/writer.h"
-
 static void destroy_connection(void *payload) {
   struct connection *connection = payload;
   if (connection->source != NULL) {
@@ -78,7 +76,6 @@ strm_stream *strm_connection_sink(const strm_value *value) {
   struct connection *connection = strm_connection_of(value);
   if (connection->sink == NULL) {
     connection->sink = introduce(strm_write_lines(fd_of(connection)), connection, "to");
-    ((struct fd_writer *)connection->sink->data)->is_connection = connection->descriptor != NULL;
     if (connection->is_dialling)
       strm_pause(connection->sink, NULL);
   }
@@ -88,6 +85,7 @@ strm_stream *strm_connection_sink(const strm_value *value) {
 void strm_connection_established(struct connection *connection) {
   /* A line should go out when it is written, not when the one before has been acknowledged. */
   setsockopt(fd_of(connection), IPPROTO_TCP, TCP_NODELAY, &(int){1}, sizeof(int));
+  connection->descriptor->is_connection = true;
   connection->is_dialling = false;
   if (connection->sink != NULL)
     strm_resume(connection->sink);

@@ -3,6 +3,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <limits.h>
 #include <pthread.h>
 #include <sys/socket.h>
 #include <sys/stat.h>
@@ -69,11 +70,18 @@ struct strm_descriptor *strm_descriptor_adopt(int fd) {
   return descriptor;
 }
 
+/* Closing a TCP socket with unread input resets it, and loses the output that is yet to be sent. */
+static void discard_input(int fd) {
+  recv(fd, NULL, INT_MAX, MSG_TRUNC | MSG_DONTWAIT);
+}
+
 bool strm_descriptor_leave(struct strm_descriptor *descriptor) {
   if (--descriptor->users > 0)
     return true;
   int fd = descriptor->fd;
   bool is_ours = descriptor->is_ours;
+  if (descriptor->is_connection)
+    discard_input(fd);
   strm_io_lock();
   remove_from_table(fd);
   strm_io_unlock();

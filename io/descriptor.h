@@ -12,6 +12,7 @@ struct strm_descriptor {
   unsigned users;
   bool is_ours; /* a reader or a writer was given it, so the last user closes it */
   bool is_socket;
+  bool is_connection;  /* a TCP socket that the runtime made: its writer shuts it down */
   strm_stream *reader; /* the line reader that has it to itself, if any */
 
   /* Writers of one descriptor share its buffer, so that their items keep their order. */

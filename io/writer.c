@@ -145,7 +145,7 @@ static void write_close(strm_stream *strm, void *unused) {
 static void free_writer(struct strm_cleanup *cleanup) {
   struct fd_writer *writer = (struct fd_writer *)cleanup;
   strm_stream *strm = writer->strm;
-  if (writer->is_connection)
+  if (writer->descriptor != NULL && writer->descriptor->is_connection)
     shutdown(writer->descriptor->fd, SHUT_WR);
   if (writer->descriptor != NULL && !strm_descriptor_leave(writer->descriptor))
     strm_fail(strm, "cannot finish writing: %s", strerror(errno));

@@ -10,10 +10,9 @@ struct fd_writer {
   struct strm_cleanup cleanup; /* first, so that a pointer to it is a pointer to this */
   strm_stream *strm;
   struct strm_descriptor *descriptor;
-  bool is_text;       /* each item ends with a newline */
-  bool is_waiting;    /* the descriptor would take no more, and epoll will say when it does */
-  bool is_connection; /* closing shuts down the sending side */
-  bool is_gathering;  /* for the engine's use */
+  bool is_text;      /* each item ends with a newline */
+  bool is_waiting;   /* the descriptor would take no more, and epoll will say when it does */
+  bool is_gathering; /* for the engine's use */
 };
 
 /* The parts of the writer that an engine may replace. */

@@ -20,11 +20,11 @@ enum habit {
 
 static struct node {
   strm_stream *strm;
-  enum habit habit;
   long period, burst, budget;
   long taken, sent, owed, closes;
-  bool is_fed_by[MOST_NODES];
   long taken_from[MOST_NODES];
+  enum habit habit;
+  bool is_fed_by[MOST_NODES];
 } nodes[MOST_NODES];
 static int node_count;
 static bool is_all_values, is_in_order;
@@ -100,7 +100,7 @@ static void count_close(strm_stream *strm, void *unused) {
 }
 
 static int below(int limit) {
-  return rand_r(&seed) % limit;
+  return limit > 1 ? (int)((unsigned)rand_r(&seed) % (unsigned)limit) : 0;
 }
 
 static void add_node(int index, strm_task_mode mode) {
