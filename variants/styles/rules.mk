@@ -21,3 +21,7 @@ $(STYLE_PEERS)/switches: PROGRAM_LIBS += -l:libboost_context.a
 
 $(STYLE_PEERS)/rally: tests/bench/styles/rally.go | $(SETUP)
 	GOCACHE=$(abspath $(BUILD))/go-cache go build -o $@ $<
+
+# This test program puts go blocks among stages written in C.
+$(BUILD)/bin/tests/programs/mixed_styles: $(call objects_of,$(call sources_in,lang))
+$(BUILD)/bin/tests/programs/mixed_styles: PROGRAM_LIBS += $(BUILD)/libstrm.a $(COMMAND_LIBS)
