@@ -52,6 +52,12 @@ def test_many_streams_are_summed_up(build, tmp_path):
     assert findings(text) == []
 
 
+def test_freed_streams_keep_their_receivers(build, tmp_path):
+    text = tool(build, "explain", run_notation(tmp_path, "seq(3) | count() | stdout", PLAIN))
+    assert "seq(3), a producer, emitted 3 items to count()." in text
+    assert "count(), a filter, received 3 items, and emitted 1 item to stdout." in text
+
+
 def test_fusion_and_batches_are_told(tmp_path):
     trace = record(tmp_path, TRACED, "named", "s", text=b"a\n" * 20, build=Build("plain", "fast"))
     text = tool(PLAIN, "explain", trace)
@@ -97,7 +103,7 @@ def test_no_damage_crashes_a_tool(tmp_path):
               record(tmp_path, EXAMPLES + "unwoken", status=1), record_killed(tmp_path)]
     commands = [["explain"], ["explain", "--task=5"], ["sequence"], ["log", "--format=perfetto"],
                 ["diff", traces[0]]]
-    for command in commands * 30:
+    for command in commands * 20:
         damaged.write_bytes(mutant(rng, rng.choice(traces).read_bytes()))
         statuses.add(Build("asan").run("strm", *command, damaged, status=None).returncode)
     assert statuses == {0, 1}

@@ -173,6 +173,8 @@ static struct phrase motive_of(const struct replay_task *task) {
     return phrase("the last source of %s had closed", stream.text);
   if (task->stream != NULL && task->pusher == task->stream)
     return phrase("%s had more to do", stream.text);
+  if (task->kind == STRM_TASK_READY)
+    return phrase("%s woke it", task->pusher != NULL ? pusher.text : "the program");
   if (task->cause == REPLAY_BY_SETUP && task->stream != NULL &&
       task->func == task->stream->start_func)
     return phrase("a producer starts when it is first connected");

@@ -1,5 +1,6 @@
 /* How the run ended. For one that did not, such as a hang, where it stood at the last event. */
 #include <inttypes.h>
+#include <string.h>
 
 #include "viz/explain/sections.h"
 #include "viz/narrate.h"
@@ -16,13 +17,19 @@ static void tell_the_rest(size_t lines, const char *noun, struct output *out) {
 
 /* ---- Closing ---- */
 
+static struct phrase first_line(const char *text) {
+  struct phrase line;
+  text_safe(line.text, sizeof line.text, text, strcspn(text, "\n"));
+  return line;
+}
+
 static void tell_failures(const struct replay *r, struct output *out) {
   size_t lines = 0;
   for (size_t id = 0; id < r->stream_count; id++) {
     const struct replay_stream *stream = r->streams[id];
     if (stream->failure != NULL && has_room(&lines))
       say(out, "%s failed in step %" PRIu64 ": %s", stream_label(stream).text, stream->closed_step,
-          safe_phrase(stream->failure).text);
+          first_line(stream->failure).text);
   }
   tell_the_rest(lines, "more stream", out);
 }
@@ -41,7 +48,7 @@ static const struct replay_stream *first_closed(const struct replay *r, const bo
 
 static void tell_closings(const struct replay *r, struct output *out) {
   static const char *const reasons[] = {
-      [STRM_CLOSED_DIRECTLY] = "by a call of strm_close, as a producer does when it is done",
+      [STRM_CLOSED_DIRECTLY] = "by a call of strm_close, as a stream does when its work is done",
       [STRM_CLOSED_BY_SOURCE] = "in turn, once no source was left",
       [STRM_CLOSED_UNWANTED] = "because nothing wanted more of the output",
       [STRM_CLOSED_DRY] = "when the loop ran dry, with no task and no wait left",
@@ -75,7 +82,7 @@ static void tell_waits(const struct facts *facts, struct output *out) {
   tell_the_rest(lines, "more wait", out);
   if (!r->is_asleep || is_spinning(facts))
     return;
-  say(out, "strm_loop cannot return while any stream waits.");
+  say(out, "strm_loop cannot return while any stream waits, and a server waits for ever.");
   if (is_for_input) {
     say(out,
         "Input ends with Ctrl-D at a terminal, and in a pipe when every writer has closed it.");
@@ -109,7 +116,7 @@ static void tell_stuck_streams(const struct facts *facts, struct output *out) {
               : phrase("%s is full", stream_label(record->held_for).text).text);
     if (r->is_asleep && has_stopped(stream) && has_room(&lines))
       say(out, "%s has stopped without strm_close, so it has not closed %s.",
-          stream_label(stream).text, receivers_phrase(stream).text);
+          stream_label(stream).text, receivers_phrase(r, stream).text);
     if (is_unused(facts, stream) && has_room(&lines))
       say(out, "%s has had nothing to do: so far, strm_connect has given it no %s.",
           stream_label(stream).text, stream->mode == REPLAY_PRODUCER ? "receiver" : "source");

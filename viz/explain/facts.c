@@ -191,6 +191,9 @@ static void note_event(struct facts *facts, struct loop_thread *loop) {
     note_emit(facts, record);
     loop->items_in_hand += event->count;
     break;
+  case STRM_EV_CONNECT:
+    record->receivers++;
+    break;
   case STRM_EV_CALL:
     loop->items_in_hand = event->count;
     break;

@@ -37,6 +37,7 @@ struct suspension {
 
 struct stream_facts {
   uint64_t reads, bytes_read, writes, bytes_written, stalled_in_write_ns;
+  uint64_t receivers; /* ever connected, even if they have been freed since */
   uint64_t emits, largest_batch;
   uint64_t holds, pauses;               /* tasks set aside for a full receiver, and for a pause */
   const struct replay_stream *held_for; /* the last such receiver */

@@ -124,7 +124,8 @@ static void tell_unconnected(const struct report *report, const struct replay_st
 static bool just_stopped(const struct report *report, const struct replay_stream *stream) {
   return stream != NULL && stream->mode == REPLAY_PRODUCER && stream->is_closed &&
          stream->reason == STRM_CLOSED_DRY && stream->sources == NULL && stream->execs > 0 &&
-         stream->receivers.first != NULL && !facts_of(report->facts, stream)->is_abandoned;
+         facts_of(report->facts, stream)->receivers > 0 &&
+         !facts_of(report->facts, stream)->is_abandoned;
 }
 
 static void tell_unclosed(const struct report *report, const struct replay_stream *stream) {
@@ -134,7 +135,7 @@ static void tell_unclosed(const struct report *report, const struct replay_strea
       callback_phrase(record->last_func, stream).text, place_phrase(record->last_func).text,
       record->last_step);
   say(out, MORE "So nothing told %s that the input was over, until the loop ran dry.",
-      receivers_phrase(stream).text);
+      receivers_phrase(report->facts->replay, stream).text);
   say(out, MORE "Beside a stream that goes on waiting, such as a server, that would not happen.");
   say(out, REMEDY "Call strm_close(strm) in %s after its last item.", stream_label(stream).text);
   say(out, MORE "If it has more to send, name the next callback: strm_emit(strm, item, cb).");
@@ -200,8 +201,8 @@ static void find_death(struct report *report) {
   if (r->ending == REPLAY_EXITED) {
     say(out, REMEDY "Call strm_fail or strm_close instead, so that queued items are delivered.");
   } else {
-    say(out, REMEDY "If it crashed, build it with -g -fsanitize=address and run it again.");
-    say(out, MORE "If it hung, look there for an endless loop, or a read or write that blocks.");
+    say(out, REMEDY "If it hung, look there for an endless loop, or a read or write that blocks.");
+    say(out, MORE "If C code crashed, build it with -g -fsanitize=address and run it again.");
   }
   say(out, MORE "strm explain --task %" PRIu64 " shows what led to that task.", r->running->id);
 }

@@ -22,10 +22,11 @@ struct phrase list_phrase(const struct list *list) {
   return all;
 }
 
-struct phrase receivers_phrase(const struct replay_stream *stream) {
+struct phrase receivers_phrase(const struct replay *r, const struct replay_stream *stream) {
   struct list list = {0};
-  for (const struct replay_edge *edge = stream->receivers.first; edge != NULL; edge = edge->next)
-    list_add(&list, stream_label(edge->receiver).text);
+  for (size_t i = 0; i < r->edge_count; i++)
+    if (r->edges[i]->source == stream)
+      list_add(&list, stream_label(r->edges[i]->receiver).text);
   return list_phrase(&list);
 }
 

@@ -13,9 +13,10 @@ enum {
 static void tell_sleep(const struct facts *facts, struct output *out) {
   const struct replay *r = facts->replay;
   uint64_t sleeps = facts->events[STRM_EV_SLEEP];
-  if (sleeps > 0)
-    say(out, "The loop slept %s, for %s in all, when no task was queued and a stream waited.",
-        times_phrase(sleeps).text, duration_label(facts->asleep_ns).text);
+  struct phrase length = phrase(", for %s in all,", duration_label(facts->asleep_ns).text);
+  if (sleeps > 0) /* a sleep that has not ended has no length */
+    say(out, "The loop slept %s%s when no task was queued and a stream waited.",
+        times_phrase(sleeps).text, r->is_asleep ? "," : length.text);
   else if (r->step > 0)
     say(out, "The loop did not sleep: there was always a task to run.");
 }
@@ -47,21 +48,20 @@ static void add_deed(struct phrase *deeds, struct phrase deed) {
   *deeds = phrase("%s%s%s", deeds->text, deeds->text[0] != '\0' ? ", and " : "", deed.text);
 }
 
-static struct phrase deeds_of(const struct stream_facts *record,
-                              const struct replay_stream *stream) {
+static struct phrase deeds_of(const struct facts *facts, const struct replay_stream *stream) {
+  const struct stream_facts *record = facts_of(facts, stream);
   struct phrase deeds = {""};
   if (record->reads > 0)
     add_deed(&deeds, phrase("read %s in %s", counted(record->bytes_read, "byte").text,
                             counted(record->reads, "call").text));
   if (stream->sources != NULL)
     add_deed(&deeds, phrase("received %s", counted(stream->items_in, "item").text));
-  if (stream->receivers.first != NULL)
+  if (record->receivers > 0)
     add_deed(&deeds, phrase("emitted %s to %s", counted(stream->items_out, "item").text,
-                            receivers_phrase(stream).text));
+                            receivers_phrase(facts->replay, stream).text));
   else if (stream->items_out > 0)
-    add_deed(&deeds,
-             phrase("emitted %s, though it has no receiver%s",
-                    counted(stream->items_out, "item").text, stream->is_freed ? " now" : ""));
+    add_deed(&deeds, phrase("emitted %s, though it has no receiver",
+                            counted(stream->items_out, "item").text));
   if (record->writes > 0)
     add_deed(&deeds, phrase("wrote %s in %s", counted(record->bytes_written, "byte").text,
                             counted(record->writes, "call").text));
@@ -98,7 +98,7 @@ static void tell_stream(const struct facts *facts, const struct replay_stream *s
                         struct output *out) {
   const struct stream_facts *record = facts_of(facts, stream);
   say(out, "%s, a %s, %s.", stream_label(stream).text, role_word(stream),
-      deeds_of(record, stream).text);
+      deeds_of(facts, stream).text);
   if (record->largest_batch > 1)
     say(out, "  It emitted them in batches: %s, with %s in the largest.",
         counted(record->emits, "emit").text, counted(record->largest_batch, "item").text);

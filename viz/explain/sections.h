@@ -31,7 +31,8 @@ void list_add(struct list *list, const char *item);
 /* As "a", "a and b", or "a, b, c and 7 more". */
 struct phrase list_phrase(const struct list *list);
 
-struct phrase receivers_phrase(const struct replay_stream *stream);
+/* All that the stream has been connected to. */
+struct phrase receivers_phrase(const struct replay *r, const struct replay_stream *stream);
 
 /* The callbacks that the last steps ran, as "ping (128 times) and pong (128 times)". */
 struct phrase recent_phrase(const struct facts *facts);
