@@ -13,6 +13,15 @@ struct phrase event_text(const struct replay_event *event) {
   return safe;
 }
 
+struct phrase failure_cause(const struct replay_stream *stream) {
+  const char *cause = stream->failure != NULL ? stream->failure : "";
+  struct phrase safe;
+  if (strncmp(cause, "strm: ", strlen("strm: ")) == 0)
+    cause += strlen("strm: ");
+  text_safe(safe.text, sizeof safe.text / 2, cause, strcspn(cause, "\n"));
+  return safe;
+}
+
 struct phrase percent(uint64_t part, uint64_t whole) {
   double share = whole > 0 ? 100.0 * (double)part / (double)whole : 0;
   return share > 0 && share < 1 ? phrase("<1%%") : phrase("%.0f%%", share);
@@ -54,7 +63,7 @@ struct phrase take_line(const char **text, int columns, int is_last) {
     return clipped(start, columns);
   }
   const char *space = memrchr(start, ' ', (size_t)(end - start) + 1);
-  if (space != NULL && space - start > (end - start) / 3)
+  if (space != NULL && space - start > (end - start) / 6)
     end = space;
   *text = end + (*end == ' ');
   return phrase("%.*s", (int)(end - start), start);

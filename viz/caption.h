@@ -16,6 +16,9 @@ struct phrase counted_pushes(uint64_t count);
 /* The text of the latest event, made safe. */
 struct phrase event_text(const struct replay_event *event);
 
+/* The first line of why a stream failed by itself. */
+struct phrase failure_cause(const struct replay_stream *stream);
+
 /* As "37%", or "<1%" for a part that is not nothing. */
 struct phrase percent(uint64_t part, uint64_t whole);
 

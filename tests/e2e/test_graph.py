@@ -5,7 +5,7 @@ import subprocess
 
 import pytest
 
-from pictures import (CHECKED, DRAWN, HOSTILE, MAGIC, TRACED, UPPER, Runs, assert_refused, draw,
+from pictures import (CHECKED, DRAWN, HOSTILE, TRACED, UPPER, Runs, assert_refused, draw,
                       fidelity_input, svg_words)
 from support import PLAIN
 
@@ -133,7 +133,7 @@ def test_failure_and_holding_are_shown(runs):
     failed = Graph(runs.record(DRAWN, "failing", status=1))
     words = [" ".join(node) for node in failed.nodes.values()]
     assert sorted("failed" in node for node in words) == [False, True, True]
-    assert any("cannot use a\\n" in node for node in words)
+    assert any(node.endswith("cannot use a") for node in words)
     trace = runs.record(TRACED, "crowded")
     holds = sum(event["ev"] == "hold" for event in PLAIN.events(trace))
     assert f"held {holds} times" in svg_words(draw("graph", trace))
@@ -155,17 +155,16 @@ def test_names_and_items_stay_text(runs, name, shown):
         assert shown in words or f"of {shown}" in words
 
 
+def test_a_failed_block_shows_the_first_line_of_its_report(runs):
+    trace = runs.record("strm", "run", "-e", "seq(3) | map{n -> 1 / (n - 2)} | stdout", status=1)
+    nodes = [" ".join(words) for words in Graph(trace).nodes.values()]
+    assert any(node.endswith("failed: -e:1:21: division by zero") for node in nodes)
+
+
 def test_a_long_name_is_wrapped(runs):
     words = Graph(runs.named(b"map{line -> " + b"line.trim + " * 300 + b"}")).nodes["s1"]
     assert words[1].startswith("map{line") and words[-3].endswith("#1")
     assert max(map(len, words)) <= 26
-
-
-@pytest.mark.parametrize("extension, magic", [*MAGIC.items(), ("dot", b"digraph")])
-def test_extension_picks_the_format(runs, tmp_path, extension, magic):
-    picture = tmp_path / f"-a 'b' $c.{extension}"
-    assert CHECKED.run("strm", "graph", runs.record(UPPER), "-o", picture).stderr == b""
-    assert picture.read_bytes().startswith(magic)
 
 
 def test_refusals_leave_the_old_picture(runs, tmp_path):

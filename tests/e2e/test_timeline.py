@@ -124,6 +124,13 @@ def test_suspensions_and_polls(runs):
     assert shown.count("□") + shown.count("■") == kinds.count("poll") + 2  # and the legend's two
 
 
+def test_go_block_shows_its_state(runs):
+    program = "stdin | go { a = recv(); sleep(1); emit a } | stdout"
+    shown = words(runs.record("strm", "run", "-e", program))
+    assert any(re.fullmatch(r"awaits sleep, state \d+", word) for word in shown)
+    assert any(re.fullmatch(r"\d+ suspensions?", word) for word in shown)
+
+
 def test_failure_holding_kill_and_nothing(runs):
     assert any("refuse failed in step 3" in word
                for word in words(runs.record(DRAWN, "failing", status=1)))
@@ -169,10 +176,11 @@ def test_names_and_items_stay_text(runs, tmp_path, name, shown):
     assert not (tmp_path / "ran").exists()
 
 
+@pytest.mark.parametrize("command", ["graph", "timeline"])
 @pytest.mark.parametrize("extension, magic", MAGIC.items())
-def test_extension_picks_the_format(runs, tmp_path, extension, magic):
+def test_extension_picks_the_format(runs, tmp_path, command, extension, magic):
     picture = tmp_path / f"|`a` 'b'.{extension}"
-    assert CHECKED.run("strm", "timeline", runs.record(UPPER), "-o", picture).stderr == b""
+    assert CHECKED.run("strm", command, runs.record(UPPER), "-o", picture).stderr == b""
     assert picture.read_bytes().startswith(magic)
 
 

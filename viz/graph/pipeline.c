@@ -28,9 +28,9 @@ static struct phrase group_name(const struct traffic *t, const struct group *gro
 }
 
 static void write_failure(FILE *dot, const struct group *group) {
-  const char *cause = group->first_failed->failure;
-  struct phrase why = cause != NULL ? phrase(": %s", clipped(safe_phrase(cause).text, 110).text)
-                                    : phrase(" with its source");
+  const struct replay_stream *failed = group->first_failed;
+  struct phrase why = failed->failure != NULL ? phrase(": %s", failure_cause(failed).text)
+                                              : phrase(" with its source");
   struct phrase who =
       group->streams > 1 ? phrase("%s ", count_label(group->failed).text) : phrase("%s", "");
   dot_line(dot, DOT_ALARM, NAME_COLUMNS + 4, phrase("✖ %sfailed%s", who.text, why.text).text);
@@ -81,7 +81,7 @@ static void write_flow(FILE *dot, const struct traffic *t, int from, int to) {
     dot_line(dot, DOT_FAINT, 40, phrase("mean batch %s", count_label(mean).text).text);
     dot_line(dot, DOT_FAINT, 40, phrase("largest %s", count_label(flow->largest_batch).text).text);
   }
-  fputs(DOT_LINES_END ">];\n", dot);
+  fputs("<tr><td height=\"4\"></td></tr>" DOT_LINES_END ">];\n", dot);
 }
 
 static struct phrase summary_notice(const struct replay *r, const struct traffic *t) {

@@ -27,7 +27,7 @@ struct phrase lane_name(const struct chart *chart, int lane) {
   if (lane == LANE_LOOP)
     return phrase("the loop");
   if (lane == LANE_IO)
-    return phrase(chart->has_no_thread ? "waits (no I/O thread)" : "I/O thread");
+    return phrase(chart->has_no_thread ? "epoll, no thread" : "I/O thread");
   if (l->streams <= 1)
     return phrase("%s", stream_label(l->stream).text);
   if (lane == LANES - 1)

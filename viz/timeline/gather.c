@@ -141,7 +141,7 @@ static void count_rare_event(struct pass *p, const struct replay_event *e) {
   if (e->kind == STRM_EV_FAIL && chart->alarm.text[0] == '\0')
     chart->alarm =
         phrase("%s failed in step %s: %s", clipped(stream_label(e->stream).text, 40).text,
-               count_label(chart->r->step).text, event_text(e).text);
+               count_label(chart->r->step).text, failure_cause(e->stream).text);
 }
 
 static inline void count_event(struct pass *p, const struct replay *r) {
@@ -180,7 +180,7 @@ static inline void count_event(struct pass *p, const struct replay *r) {
   case STRM_EV_READY:
     p->column->saw[LANE_IO] |= SAW_RUN;
     chart->readies++;
-    chart->has_no_thread = e->thread == 0;
+    chart->has_no_thread |= e->thread == 0; /* as in a seeded run */
     break;
   case STRM_EV_NOWAIT:
     chart->was_refused = 1;
@@ -243,6 +243,9 @@ static void begin_window(struct pass *p, const struct replay *r) {
 static void end_window(struct pass *p, const struct replay *r) {
   struct chart *chart = p->chart;
   charge(p, chart->end_time);
+  /* From `solo` on, the loop asks epoll itself. */
+  chart->has_no_thread |=
+      r->engine != NULL && strcmp(r->engine, "reference") != 0 && strcmp(r->engine, "ring") != 0;
   for (int i = 0; i < chart->column_count; i++) {
     chart->most_queued = MAX(chart->most_queued, chart->columns[i].most_queued);
     chart->most_held = MAX(chart->most_held, chart->columns[i].most_held);

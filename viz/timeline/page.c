@@ -118,8 +118,8 @@ static void draw_lane(struct page *page, struct panel *panel, int lane) {
   struct lane_label label;
   label_lane(&label, chart, lane);
   double height = chart->is_detailed ? tasks_height(panel, lane)
-                  : lane > LANE_IO   ? SUMMARY_HEIGHT
-                                     : 0;
+                  : lane > LANE_IO || (lane == LANE_LOOP && chart->sleeps > 0) ? SUMMARY_HEIGHT
+                                                                               : 0;
   band->top = page->y;
   band->bottom = page->y = round(page->y + fmax(height, label.count * LINE + 12));
   band->colour = stream_colour(chart->lanes[lane].stream != NULL && chart->lanes[lane].streams == 1
@@ -203,11 +203,13 @@ int page_draw(struct chart *const *charts, int count, const char *format, FILE *
     scale_init(&page.scale, charts, count, round(MARGIN + 36 + widest_label(charts, count)),
                EVEN_WIDTH);
     scale_make_roomy(&page.scale, charts, count, LEAST_WIDTH, MOST_WIDTH);
-    page.width = ceil(page.scale.left + page.scale.width + MARGIN);
+    page.width = ceil(page.scale.left + page.scale.width + (page.scale.is_roomy ? 1 : 2) * MARGIN);
     for (int i = 0; i < count; i++)
       page.most_tasks = MAX(page.most_tasks, MAX(charts[i]->most_queued, charts[i]->most_held));
-    for (int i = 0; i < count; i++)
+    for (int i = 0; i < count; i++) {
+      page.y += i > 0 ? MARGIN : 0;
       draw_chart(&page, charts[i]);
+    }
     page.y = legend_draw(&page.sheet, (struct box){MARGIN, page.y, page.width - MARGIN, 0});
     status = canvas_draw(&page.sheet.canvas, (int)page.width, (int)page.y + MARGIN, format, result);
   }

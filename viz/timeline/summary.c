@@ -14,8 +14,7 @@ static void draw_cell(const struct panel *panel, int at, int lane) {
   const struct column *column = &panel->chart->columns[at];
   const struct band *band = &panel->bands[lane];
   double base = band->bottom - 2, middle = (band->top + band->bottom) / 2;
-  double height =
-      column_share(column, lane) * (band->bottom - band->top - (lane == LANE_LOOP ? 6 : 14));
+  double height = column_share(column, lane) * (SUMMARY_HEIGHT - 14);
   if (lane == LANE_IO) {
     if (column->saw[lane] & SAW_RUN)
       symbol_draw(panel->sheet, SYMBOL_READY, column_box(panel, at, middle, middle), NULL);
@@ -23,7 +22,7 @@ static void draw_cell(const struct panel *panel, int at, int lane) {
   }
   if (column->saw[lane] & SAW_RUN || column->ns[lane] > 0)
     symbol_draw(panel->sheet, lane == LANE_LOOP ? SYMBOL_SLEEP : SYMBOL_SHARE,
-                column_box(panel, at, base - height, base), band->colour);
+                column_box(panel, at, fmax(base - height, band->top), base), band->colour);
   if (column->saw[lane] & SAW_HELD)
     symbol_draw(panel->sheet, SYMBOL_HELD, column_box(panel, at, band->top + 3, band->top + 6),
                 NULL);

@@ -11,8 +11,9 @@
 
 #define PAGE_WIDTH 80
 #define PLOT_WIDTH 60
+#define SPARE_WIDTH 40 /* gnuplot gives a cell to characters that have no width, too */
 #define DEPTH_ROWS 4
-#define NAME_COLUMNS (PAGE_WIDTH - PLOT_WIDTH - 5)
+#define NAME_COLUMNS (PAGE_WIDTH - PLOT_WIDTH - 4)
 
 /* Where several things fall on one character, the one that comes later here is shown. */
 static const struct {
@@ -128,7 +129,7 @@ static void write_axes(FILE *script, const struct grid *grid, const struct chart
           "reset; unset key; unset ytics; set border 9; set margins 2,%d,2,1\n"
           "set xrange [0:%d]; set yrange [-1:%d]\n"
           "set xtics nomirror scale 0 ()\n",
-          PAGE_WIDTH - PLOT_WIDTH - 3, PLOT_WIDTH, rows - 1);
+          PAGE_WIDTH + SPARE_WIDTH - PLOT_WIDTH - 3, PLOT_WIDTH, rows - 1);
   for (int i =
            scale_tics(grid->scale,
                       grid->scale->length <= 20 && chart->axis == TIMELINE_BY_STEP ? 3 : 11, tics);
@@ -151,7 +152,7 @@ static void write_chart(FILE *script, const struct scale *scale, const struct ch
   struct grid grid = {.scale = scale};
   int order[LANES], count = chart_order(chart, order), rows = count + 1 + DEPTH_ROWS;
   (chart->is_detailed ? paint_marks : paint_columns)(&grid, chart);
-  gnuplot_begin(script, "text", PAGE_WIDTH, rows + 3);
+  gnuplot_begin(script, "text", PAGE_WIDTH + SPARE_WIDTH, rows + 3);
   write_paragraph(script, run_title(chart->r).text);
   write_paragraph(script, chart_pushes(chart).text);
   write_paragraph(script,
