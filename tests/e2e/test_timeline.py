@@ -125,7 +125,7 @@ def test_suspensions_and_polls(runs):
 
 
 def test_go_block_shows_its_state(runs):
-    program = "stdin | go { a = recv(); sleep(1); emit a } | stdout"
+    program = "stdin | go { a = recv(); sleep(100); emit a } | stdout"
     shown = words(runs.record("strm", "run", "-e", program))
     assert any(re.fullmatch(r"awaits sleep, state \d+", word) for word in shown)
     assert any(re.fullmatch(r"\d+ suspensions?", word) for word in shown)
