@@ -93,6 +93,17 @@ static int tell_own_push(const struct narrator *n, const struct replay *r, struc
                  : "Rather than loop, it returns and queues up again, so others get their turn.");
 }
 
+static int tell_item_push(struct narrator *n, struct sentence *s) {
+  int is_further_receiver = n->receiver != NULL && n->receiver != s->stream;
+  n->receiver = s->stream;
+  if (is_further_receiver)
+    return say(s, "The same emit pushes {callback} as {task}.",
+               "Each receiver gets a task of its own, in the order connected.");
+  return say(s, "{peer} emits {item}, which pushes {callback} as {task}.",
+             "`strm_emit` runs nothing. The receiver's task joins the queue at `fi`, and waits "
+             "for its turn.");
+}
+
 static const char *awakening_by(const struct narrator *n, const struct replay_event *push) {
   if (push->thread == n->loop_thread)
     return "The loop wakes after {detail}, as its own wait is over.";
@@ -105,12 +116,11 @@ static int tell_push(struct narrator *n, const struct replay *r, struct sentence
   if (r->is_asleep && n->awakening == NULL)
     n->awakening = awakening_by(n, &r->event);
   if (task->kind == STRM_TASK_ITEM)
-    return say(s, "{peer} emits {item}, which pushes {callback} as {task}.",
-               "`strm_emit` runs nothing. The receiver's task joins the queue at `fi`, and waits "
-               "for its turn.");
+    return tell_item_push(n, s);
   if (task->kind == STRM_TASK_CLOSE)
-    return say(s, "That pushes {callback} as {task}.",
-               "A close queues up behind the items, so it cannot overtake them.");
+    return say(
+        s, "{callback} is pushed as {task}.",
+        "Its last source has closed. This queues up behind the items, so it cannot overtake them.");
   if (task->kind == STRM_TASK_READY && task->cause != REPLAY_BY_TASK && n->ready.func != NULL)
     return tell_ready_push(n, s);
   return tell_own_push(n, r, s);
@@ -134,6 +144,7 @@ static int tell_of_task(struct narrator *n, const struct replay *r, struct sente
   case STRM_EV_EXEC:
     n->loop_thread = e->thread;
     n->reason_to_push = NULL;
+    n->receiver = NULL;
     return tell_exec(n, e->task, s);
   case STRM_EV_PUSH:
     return tell_push(n, r, s);
@@ -151,7 +162,19 @@ static int tell_of_task(struct narrator *n, const struct replay *r, struct sente
 
 /* ---- Streams ---- */
 
-static int tell_emit(const struct replay_event *e, struct sentence *s) {
+static void note_emit(struct narrator *n, const struct replay_event *e) {
+  n->receiver = NULL;
+  n->emitter = e->stream;
+  n->emitted = (struct replay_item){.count = (uint32_t)e->count, .is_cut = e->is_cut};
+  if (e->text != NULL && e->length <= sizeof n->emitted.text) {
+    memcpy(n->emitted.text, e->text, e->length);
+    n->emitted.length = (uint8_t)e->length;
+    n->emitted.has_text = 1;
+  }
+}
+
+static int tell_emit(struct narrator *n, const struct replay_event *e, struct sentence *s) {
+  note_emit(n, e);
   for (const struct replay_edge *edge = e->stream->receivers.first; edge != NULL; edge = edge->next)
     if (!edge->receiver->is_closed)
       return 0;
@@ -171,13 +194,16 @@ static int tell_close(const struct replay_event *e, struct sentence *s) {
              reasons[e->reason]);
 }
 
-static int tell_call(const struct replay_event *e, struct sentence *s) {
-  s->item = items_label(&(struct replay_item){.count = (uint32_t)e->count});
+static int tell_call(const struct narrator *n, const struct replay_event *e, struct sentence *s) {
+  struct replay_item item = n->emitted;
+  item.has_text &= item.count == 1 && n->emitter == e->peer;
+  item.count = (uint32_t)e->count;
+  s->item = items_label(&item);
   return say(s, "{peer} emits {item}, and calls {callback} at once.",
              "This engine fuses a straight chain, so the item never enters the queue.");
 }
 
-static int tell_of_stream(const struct replay *r, struct sentence *s) {
+static int tell_of_stream(struct narrator *n, const struct replay *r, struct sentence *s) {
   const struct replay_event *e = &r->event;
   switch (e->kind) {
   case STRM_EV_NEW:
@@ -185,7 +211,7 @@ static int tell_of_stream(const struct replay *r, struct sentence *s) {
   case STRM_EV_CONNECT:
     return say(s, "`strm_connect` makes {peer} a receiver of {stream}.", "");
   case STRM_EV_EMIT:
-    return tell_emit(e, s);
+    return tell_emit(n, e, s);
   case STRM_EV_CLOSE:
     return tell_close(e, s);
   case STRM_EV_FAIL:
@@ -196,7 +222,7 @@ static int tell_of_stream(const struct replay *r, struct sentence *s) {
     return say(s, "A shared {detail} is copied before it is changed.",
                "Its other owners must not see the change.");
   case STRM_EV_CALL:
-    return tell_call(e, s);
+    return tell_call(n, e, s);
   default:
     return 0;
   }
@@ -312,7 +338,7 @@ int narrate_event(struct narrator *narrator, const struct replay *r, struct sent
   *s = (struct sentence){.actor = e->cause, .stream = e->stream, .peer = e->peer, .func = e->func};
   if (e->task != NULL)
     return tell_of_task(narrator, r, s);
-  return tell_of_stream(r, s) || tell_of_style(r, s) || tell_of_io(narrator, r, s) ||
+  return tell_of_stream(narrator, r, s) || tell_of_style(r, s) || tell_of_io(narrator, r, s) ||
          tell_of_loop(narrator, r, s);
 }
 

@@ -33,6 +33,8 @@ struct narrator {
   uint64_t asleep_since;
   const char *awakening;      /* how to tell the end of this sleep, once a push has settled that */
   struct replay_wait ready;   /* the wait whose task is about to be pushed */
+  struct replay_item emitted; /* by the latest emit */
+  const struct replay_stream *emitter, *receiver; /* its source, and the last that it pushed for */
   const char *reason_to_push; /* why the running callback is about to push for its own stream */
 };
 

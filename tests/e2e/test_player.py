@@ -302,6 +302,7 @@ def test_fused_calls_and_batches_show(browser, tmp_path):
     story = whole_story(browser, words(tmp_path, "fast"))
     assert re.search(r"stdin emits a batch of 2 items, and calls .* at once", story)
     assert "I/O thread's" not in story
+    assert 'emits "fox", and calls' in whole_story(browser, words(tmp_path, "fused"))
 
 
 def test_suspensions_wakes_and_polls_show(browser, tmp_path):
@@ -374,8 +375,8 @@ def test_a_long_trace_takes_a_window(browser, long_trace):
     page = long_trace.with_name("first.html")
     page.write_bytes(done.stdout)
     browser.open(page, "#step=80000")
-    assert f"strm play --from {last + 1}" in browser.text("#window")
-    assert "strm play --at 80000" in browser.text("#verdict")
+    assert f"strm play TRACE --from {last + 1}" in browser.text("#window")
+    assert "strm play TRACE --at 80000" in browser.text("#verdict")
 
 
 def test_the_window_moves_to_the_step_asked_for(browser, long_trace):

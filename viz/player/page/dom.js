@@ -1,6 +1,6 @@
 /* Small tools for building the page. Text from a trace only ever becomes a text node.
  * page.S joins these files into one script, so each may use what the earlier ones define. */
-/* exported byId, make, tinted, counted, notify, remInPixels */
+/* exported byId, make, tinted, counted, notify, remInPixels, fitType */
 
 /** @typedef {Node | string} Child */
 
@@ -48,6 +48,14 @@ function counted(count, noun) {
 
 function remInPixels() {
   return parseFloat(getComputedStyle(document.documentElement).fontSize);
+}
+
+/** @param {HTMLElement} element gets smaller type, in two stages, if it would have to scroll */
+function fitType(element) {
+  element.classList.remove('long', 'longer');
+  for (const stage of ['long', 'longer']) {
+    if (element.scrollHeight > element.clientHeight) element.classList.add(stage);
+  }
 }
 
 /**

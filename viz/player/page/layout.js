@@ -13,11 +13,10 @@
  */
 
 const LETTER = 0.61;
-const ROW_GAP = 0.6;
+const ROW_GAP = 0.8;
 const COLUMN_GAP = 3.9;
 const GUTTER = 1.3; /* under each band, for edges that lead back to the left */
 const MARGIN = 0.5;
-const MOST_BANDS = 5;
 
 /** @type {Record<string, Shape>} A long name takes two lines; a flat node is all one line. */
 const SHAPES = {
@@ -25,7 +24,7 @@ const SHAPES = {
   tall: {
     name: 'tall', height: 4.2,
     widthFor: letters =>
-      Math.max(7.2, 1.5 + LETTER * (letters <= 14 ? letters : Math.min(23, letters / 2 + 6))),
+      Math.max(7.2, 1.5 + LETTER * (letters <= 14 ? letters : Math.min(21, letters / 2 + 6))),
   },
   flat: {name: 'flat', height: 1.7, widthFor: letters => 7 + LETTER * Math.min(letters, 18)},
 };
@@ -94,19 +93,41 @@ function assignRows(columns) {
 }
 
 /**
- * Sets positions, with so many columns to a band. Returns the size, and where each gutter runs.
+ * Edges that cross a fold share one line, which is clear only if they share an end too.
+ * @param {Cell[]} column
+ */
+function canFoldAfter(column) {
+  const sources = column.filter(cell => cell.next.length > 0);
+  return sources.length <= 1 || new Set(sources.flatMap(cell => cell.next)).size === 1;
+}
+
+/**
  * @param {Cell[][]} columns
- * @param {number} perBand
+ * @param {number} perBand a band has more only where it cannot be folded
+ */
+function bandsOf(columns, perBand) {
+  const folds = columns.flatMap((column, i) => canFoldAfter(column) ? [i + 1] : []);
+  const bands = [];
+  for (let start = 0; start < columns.length;) {
+    const later = folds.filter(end => end > start);
+    const end = later.filter(one => one <= start + perBand).pop() || later[0];
+    bands.push(columns.slice(start, end));
+    start = end;
+  }
+  return bands;
+}
+
+/**
+ * Sets positions. Returns the size, and where each gutter runs.
+ * @param {Cell[][][]} bands
  * @param {boolean} hasCycle
  * @param {Shape} shape
  */
-function fold(columns, perBand, hasCycle, shape) {
-  const hasDetours = hasCycle || perBand < columns.length;
-  const margin = MARGIN + (hasDetours ? 1 : 0);
+function fold(bands, hasCycle, shape) {
+  const margin = MARGIN + (hasCycle || bands.length > 1 ? 1 : 0);
   const gutters = [], pitch = shape.height + ROW_GAP;
   let width = 0, top = MARGIN;
-  for (let first = 0; first < columns.length; first += perBand) {
-    const band = columns.slice(first, first + perBand);
+  for (const band of bands) {
     const rows = band.flat().map(cell => cell.row), topRow = Math.min(...rows);
     let x = margin;
     for (const column of band) {
@@ -121,7 +142,7 @@ function fold(columns, perBand, hasCycle, shape) {
     width = Math.max(width, x - COLUMN_GAP + margin);
     top += (Math.max(...rows) - topRow) * pitch + shape.height;
     gutters.push(top + GUTTER * 0.7);
-    if (hasCycle || first + perBand < columns.length) top += GUTTER * 1.4;
+    if (hasCycle || gutters.length < bands.length) top += GUTTER * 1.4;
   }
   return {width, height: top + MARGIN, gutters};
 }
@@ -147,7 +168,7 @@ function hop(from, to, gutters) {
   return {
     path: `L${start},${from.y} h.3 q.3,0 .3,${down} V${y - down} q0,${down} -.3,${down} ` +
       `H${end - 0.6} q-.3,0 -.3,${up} V${to.y - up} q0,${up} .3,${up} H${end}`,
-    x: (start + end) / 2, y,
+    x: end + 2, y,
   };
 }
 
@@ -184,14 +205,13 @@ function layOut(shown, links, room, shape) {
   for (const cell of cells) columns[cell.column] = [...columns[cell.column] || [], cell];
   assignRows(columns);
 
-  let best = {perBand: 0, scale: 0};
-  for (let bands = 1; bands <= MOST_BANDS; bands++) {
-    const perBand = Math.ceil(columns.length / bands);
-    const {width, height} = fold(columns, perBand, hasCycle, shape);
+  let best = {perBand: columns.length, scale: 0};
+  for (let perBand = columns.length; perBand > 0; perBand--) {
+    const {width, height} = fold(bandsOf(columns, perBand), hasCycle, shape);
     const scale = Math.min(room.width / width, room.height / height, 1.35);
-    if (scale > best.scale * 1.15 || bands === 1) best = {perBand, scale};
+    if (scale > best.scale * 1.1) best = {perBand, scale};
   }
-  const {width, height, gutters} = fold(columns, best.perBand, hasCycle, shape);
+  const {width, height, gutters} = fold(bandsOf(columns, best.perBand), hasCycle, shape);
   const routes = links.map((edge, i) => route(edge, chains[i], gutters));
   return {cells, routes, width, height, scale: best.scale, shape};
 }

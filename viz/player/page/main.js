@@ -38,14 +38,15 @@ function draw() {
 }
 
 function drawFrame() {
+  const program = run.program === 'strm' ? 'run' : run.program;
   const range = `Steps ${counted(run.from)} to ${counted(run.to)} of ${counted(run.steps)}.`;
-  document.title = `${run.program} · strm player`;
-  byId('program').textContent = run.program;
+  document.title = `${program} · strm player`;
+  byId('program').textContent = program;
   byId('engine').textContent = run.engine && `${run.engine} engine`;
   byId('partial').textContent = byId('partial').title = `Partial trace: ${run.partial}`;
   byId('partial').hidden = !run.partial;
   byId('window').append(`${range} For others: `,
-    make('code', `strm play --from ${run.to < run.steps ? run.to + 1 : 0}`));
+    make('code', `strm play TRACE --from ${run.to < run.steps ? run.to + 1 : 0}`));
   byId('window').hidden = run.from === 0 && run.to === run.steps;
   byId('total').textContent = `of ${run.steps}`;
   byId('flow-column').classList.toggle('many', run.streams > 4);
@@ -83,7 +84,7 @@ function visit(place) {
     notify('note', `There is no step ${place.step}: the last is step ${run.steps}.`);
   } else if (place.step !== here.step) {
     notify('note', `Step ${place.step} is not in this page. For one that has it: `,
-      make('code', `strm play --at ${place.step}`));
+      make('code', `strm play TRACE --at ${place.step}`));
   }
   fitStory();
 }

@@ -40,8 +40,14 @@ function callbackOf({place, moments, focus, callee, now}) {
 /** @param {Scene} scene */
 function drawSource(scene) {
   const {func, stream} = callbackOf(scene), source = byId('source');
-  byId('source-note').replaceChildren(...func
-    ? [...callbackWords({func, stream}), func.file && ` · ${func.file}:${func.line}`] : []);
+  /* A long name is cut short elsewhere. In the notation it is also the code that matters. */
+  const isLong = stream !== undefined && (stream.name.length > 16 || stream.name.includes('{'));
+  byId('stage').hidden = !isLong;
+  tinted(byId('stage'), stream).textContent = stream ? stream.name : '';
+  byId('source-note').replaceChildren(...func ? [
+    ...callbackWords(isLong ? {func} : {func, stream}),
+    func.file && ` · ${func.file}:${func.line}`,
+  ] : []);
   if (func === funcOnShow) return;
   funcOnShow = func;
   source.hidden = !func;
@@ -53,8 +59,7 @@ function drawSource(scene) {
       'That takes a build with -g, and the source file in its place during the run.'));
   }
   source.scrollTop = 0;
-  source.classList.remove('long');
-  source.classList.toggle('long', source.scrollHeight > source.clientHeight);
+  fitType(source);
 }
 
 /** @param {Scene} scene */

@@ -3,7 +3,7 @@
 
 const MOST_NODES = 32;
 const MOST_NEIGHBOURS = 2;
-const ROOMY_SCALE = 0.78;
+const ROOMY_SCALE = 0.72;
 const LEAST_SCALE = 0.68;
 
 const streamsInOrder = [...streams].sort((a, b) => a.id - b.id);
@@ -168,7 +168,8 @@ function drawPipeline(scene) {
   const {cells, routes, width, height, scale, shape} =
     legibleLayout(subject && subject.stream || streamsInOrder[0]);
   const svg = makeSvg('svg', {viewBox: `0 0 ${width} ${height}`});
-  const labels = routes.flatMap(one => drawEdge(one, scene, svg));
+  const labels = new Map(routes.flatMap(one =>
+    drawEdge(one, scene, svg).map(label => [`${one.x} ${one.y}`, label]))).values();
   const nodes =
     cells.flatMap(cell => cell.stream ? [drawNode(cell, shape, cell.stream, scene)] : []);
   const drawing =

@@ -22,13 +22,14 @@ function taskLink(task, selector, ...children) {
  * @param {Task} task
  * @param {Scene} scene
  */
-function drawCard(task, {focus}) {
+function drawCard(task, {focus, place}) {
   const card = taskLink(task, 'a.card',
     make('span.number', `task ${task.id}`),
     make('span.func', task.func.name),
     make('span.for', task.stream ? task.stream.name : 'no stream'),
     make(task.item.startsWith('"') ? 'span.load.quoted' : 'span.load', task.item));
-  card.classList.toggle('new', focus.some(m => m.kind === 'push' && m.task === task));
+  card.classList.toggle('new', place.moment === undefined ? task.pushStep === place.step
+    : focus[0].kind === 'push' && focus[0].task === task);
   return card;
 }
 

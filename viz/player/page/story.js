@@ -69,8 +69,7 @@ function drawStory({place, moments, now}) {
 /** Sets a long story in smaller type, and brings its chosen line into view. */
 function fitStory() {
   const story = byId('story');
-  story.classList.remove('long');
-  story.classList.toggle('long', story.scrollHeight > story.clientHeight);
+  fitType(story);
   const chosen = story.querySelector('.chosen');
   if (chosen) chosen.scrollIntoView({block: 'nearest'});
   else story.scrollTop = 0;
