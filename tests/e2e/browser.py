@@ -21,10 +21,10 @@ def find(program):
 
 
 class Browser:
-    def __init__(self, *flags):
+    def __init__(self):
         options = webdriver.ChromeOptions()
         options.binary_location = find("chromium")
-        for flag in [*FLAGS, *flags, *(["--no-sandbox"] if os.geteuid() == 0 else [])]:
+        for flag in [*FLAGS, *(["--no-sandbox"] if os.geteuid() == 0 else [])]:
             options.add_argument(flag)
         options.set_capability("goog:loggingPrefs", {"browser": "ALL", "performance": "ALL"})
         self.driver = webdriver.Chrome(service=Service(find("chromedriver")), options=options)
@@ -40,6 +40,10 @@ class Browser:
     def resize(self, width, height):
         self.driver.execute_cdp_cmd("Emulation.setDeviceMetricsOverride", {
             "width": width, "height": height, "deviceScaleFactor": 1, "mobile": False})
+
+    def reduce_motion(self, is_reduced):
+        self.driver.execute_cdp_cmd("Emulation.setEmulatedMedia", {"features": [
+            {"name": "prefers-reduced-motion", "value": "reduce" if is_reduced else ""}]})
 
     def open(self, page, fragment=""):
         """Loads afresh, even if only the fragment differs from the page on show."""

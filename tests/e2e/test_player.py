@@ -58,7 +58,7 @@ FAULTS_OF_LAYOUT = """() => {
 
 @pytest.fixture(scope="module")
 def chromium():
-    with Browser("--force-prefers-reduced-motion") as browser:
+    with Browser() as browser:
         browser.driver.get("about:blank")
         browser.requests()
         browser.messages()
@@ -69,6 +69,7 @@ def chromium():
 def browser(chromium):
     """Whatever a test does, the page must log nothing, and ask for no other file."""
     chromium.resize(1366, 768)
+    chromium.reduce_motion(True)
     yield chromium
     assert chromium.messages() == []
     assert [url for url in chromium.requests() if not re.match(r"file:.*\.html|data:,", url)] == []
@@ -206,6 +207,7 @@ def test_a_sentence_shows_its_moment(browser, two_lines):
 # ---- Moving ----
 
 def test_buttons_and_keys_step_and_keep_the_address(browser, two_lines):
+    browser.reduce_motion(False)
     browser.open(two_lines)
     for button, step in ("back", 0), ("next", 1), ("last", 12), ("next", 12), ("back", 11):
         browser.click("#" + button)
@@ -217,6 +219,8 @@ def test_buttons_and_keys_step_and_keep_the_address(browser, two_lines):
     browser.click("#step")
     browser.press("7", Keys.ENTER)
     assert browser.fragment() == "#step=7"
+    browser.press(*[Keys.LEFT, Keys.RIGHT] * 25, Keys.LEFT)
+    browser.wait_until(lambda: browser.fragment() == "#step=6")
     browser.press("?")
     assert "one sentence" in browser.text("#guide")
 
@@ -302,7 +306,7 @@ def test_fused_calls_and_batches_show(browser, tmp_path):
     story = whole_story(browser, words(tmp_path, "fast"))
     assert re.search(r"stdin emits a batch of 2 items, and calls .* at once", story)
     assert "I/O thread's" not in story
-    assert 'emits "fox", and calls' in whole_story(browser, words(tmp_path, "fused"))
+    assert 'emits "the lazy dog", and calls' in whole_story(browser, words(tmp_path, "fused"))
 
 
 def test_suspensions_wakes_and_polls_show(browser, tmp_path):
