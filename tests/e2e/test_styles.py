@@ -7,6 +7,7 @@ import random
 import re
 import signal
 import subprocess
+import termios
 import tty
 from pathlib import Path
 
@@ -223,12 +224,12 @@ def test_a_future_with_no_waker_is_named(engine):
         b"strm: forgetful: the future is pending, but no waker is left to wake it\n")
 
 
-def talk_to_serial_port(build, env=None):
+def test_serial_port(threaded):
     """Each piece is sent only when the one before has come out; then the line hangs up."""
     ours, port = os.openpty()
     tty.setraw(port)
-    with build.start(f"{EXAMPLES}/serial", os.ttyname(port), 1000 * TIMEOUT, env=env,
-                     stdout=subprocess.PIPE) as reader:
+    with threaded.start(f"{EXAMPLES}/serial", os.ttyname(port), 1000 * TIMEOUT,
+                        stdout=subprocess.PIPE) as reader:
         try:
             for piece in b"$GPGGA,", b"123519\r\n", bytes(range(256)) * 4:
                 os.write(ours, piece)
@@ -239,18 +240,23 @@ def talk_to_serial_port(build, env=None):
         assert reader.wait(TIMEOUT) == 0 and reader.stdout.read() == b""
 
 
-def test_serial_port(threaded):
-    talk_to_serial_port(threaded)
-
-
 def test_a_silent_serial_port_is_given_up(engine):
     ours, port = os.openpty()
+    settings = termios.tcgetattr(port)
     assert engine.run(f"{EXAMPLES}/serial", os.ttyname(port), 20).stdout == b""
+    assert termios.tcgetattr(port) == settings
     os.close(ours)
     os.close(port)
 
 
 # ---- What the tools show ----
+
+def shown_by(tool, trace):
+    """The words of a tool's view of the trace."""
+    view = trace.with_suffix({"timeline": ".gp", "play": ".html"}.get(tool, ".txt"))
+    PLAIN.run("strm", tool, trace, "-o", view)
+    return view.read_text()
+
 
 @pytest.mark.parametrize("style", STYLES)
 def test_suspensions_are_shown(style, tmp_path):
@@ -259,12 +265,10 @@ def test_suspensions_are_shown(style, tmp_path):
     marks = [event for event in PLAIN.events(trace) if event["ev"] in ("suspend", "resume")]
     assert len(marks) >= 4 and {event["style"] for event in marks} == {style}
     assert [event["ev"] for event in marks] == ["suspend", "resume"] * (len(marks) // 2)
-    assert b"suspend" in PLAIN.run("strm", "log", trace).stdout
-    explanation = PLAIN.run("strm", "explain", trace).stdout
-    assert b"suspend" in explanation and b"never" not in explanation
-    for tool, name in ("timeline", "picture.gp"), ("play", "page.html"):
-        PLAIN.run("strm", tool, trace, "-o", tmp_path / name)
-        assert "suspend" in (tmp_path / name).read_text(), tool
+    assert f"as a {style}, awaiting" in shown_by("log", trace)
+    assert "awaits " in shown_by("timeline", trace)
+    for tool in "explain", "play":
+        assert "suspends, and awaits" in shown_by(tool, trace), tool
 
 
 def test_wakes_and_polls_are_shown(tmp_path):
@@ -276,11 +280,13 @@ def test_wakes_and_polls_are_shown(tmp_path):
     story = [(event["ev"], event["result"]) for event in PLAIN.events(trace)
              if event["ev"] in ("waker", "poll")]
     assert story[:3] == [("poll", 0), ("waker", 1), ("poll", 1)]
-    explanation = PLAIN.run("strm", "explain", trace).stdout
-    assert b"waker" in explanation and b"polled" in explanation and b"never" not in explanation
-    for tool, name in ("timeline", "picture.gp"), ("play", "page.html"):
-        PLAIN.run("strm", tool, trace, "-o", tmp_path / name)
-        assert "poll" in (tmp_path / name).read_text().replace("epoll", ""), tool
+    for tool, wake, poll in [("log", "queues a poll", "pending"),
+                             ("timeline", "its waker is woken", "polled: pending"),
+                             ("explain", "The waker of", "is polled"),
+                             ("play", "The waker of", "is polled")]:
+        view = shown_by(tool, trace)
+        assert wake in view and poll in view, tool
+    assert "never connected" not in shown_by("explain", trace)
 
 
 def test_compare_styles(tmp_path):

@@ -9,6 +9,8 @@
 #include <termios.h>
 
 struct port {
+  int fd;
+  struct termios earlier; /* its settings, to be put back */
   strm_async *async;
   double most_silence_ms;
   strm_sleep silence;
@@ -35,18 +37,19 @@ static strm_poll poll_port(void *state, const strm_context *cx) {
 static void drop_port(void *state) {
   struct port *port = state;
   strm_value_drop(&port->chunk);
+  tcsetattr(port->fd, TCSANOW, &port->earlier);
   strm_async_free(port->async);
 }
 
-/* Raw, at 115,200 baud. Returns -1 with errno set. */
-static int open_port(const char *path) {
-  int fd = strm_fd_above_stdio(open(path, O_RDONLY | O_NOCTTY | O_NONBLOCK));
-  struct termios settings;
-  if (fd < 0 || tcgetattr(fd, &settings) < 0)
-    return -1;
+/* Raw, at 115,200 baud. Returns NULL with errno set. */
+static strm_async *open_port(const char *path, struct port *port) {
+  port->fd = strm_fd_above_stdio(open(path, O_RDONLY | O_NOCTTY | O_NONBLOCK));
+  if (port->fd < 0 || tcgetattr(port->fd, &port->earlier) < 0)
+    return NULL;
+  struct termios settings = port->earlier;
   cfmakeraw(&settings);
   cfsetspeed(&settings, B115200);
-  return tcsetattr(fd, TCSANOW, &settings) < 0 ? -1 : fd;
+  return tcsetattr(port->fd, TCSANOW, &settings) < 0 ? NULL : strm_async_new(port->fd);
 }
 
 int main(int argc, char **argv) {
@@ -55,8 +58,7 @@ int main(int argc, char **argv) {
     fputs("usage: serial DEVICE MILLISECONDS_OF_SILENCE\n", stderr);
     return 2;
   }
-  int fd = open_port(argv[1]);
-  if (fd < 0 || (port.async = strm_async_new(fd)) == NULL) {
+  if ((port.async = open_port(argv[1], &port)) == NULL) {
     fprintf(stderr, "serial: %s: %s\n", argv[1], strerror(errno));
     return EXIT_FAILURE;
   }
