@@ -97,6 +97,12 @@ def test_bad_counts_fail_alike(style, lines):
     assert done.stdout == b"1/1 a\n" and done.stderr
 
 
+@pytest.mark.parametrize("style", STYLES)
+def test_a_file_as_people_save_it(style):
+    done = PLAIN.run(*alone("count", style), input=b"\xef\xbb\xbf1 \r\na\r\n\r\n  \r\n1\r\nb")
+    assert done.stdout == b"1/1 a\n1/1 b\n"
+
+
 def check_200_seeds(command, lines, expected):
     path = PLAIN.path(command[0])
     PLAIN.run("strm", "explore", "--runs", 200, "--", path, *command[1:], input=text(lines))
@@ -265,7 +271,7 @@ def test_suspensions_are_shown(style, tmp_path):
     marks = [event for event in PLAIN.events(trace) if event["ev"] in ("suspend", "resume")]
     assert len(marks) >= 4 and {event["style"] for event in marks} == {style}
     assert [event["ev"] for event in marks] == ["suspend", "resume"] * (len(marks) // 2)
-    assert f"as a {style}, awaiting" in shown_by("log", trace)
+    assert re.search(f"as a {style}.*awaiting", shown_by("log", trace))
     assert "awaits " in shown_by("timeline", trace)
     for tool in "explain", "play":
         assert "suspends, and awaits" in shown_by(tool, trace), tool

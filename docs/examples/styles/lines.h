@@ -34,7 +34,7 @@ static inline strm_value numbered(long number, long count, strm_value *line) {
   return text_and_line(&text, line);
 }
 
-/* Takes the line, and returns the count in it, or a negative number if it holds none. */
+/* Takes the line, and returns the count in it: 0 if it is blank, and negative if it is no count. */
 static inline long count_in(strm_value *line) {
   strm_buffer text = {0};
   strm_value_print(line, &text);
@@ -42,7 +42,7 @@ static inline long count_in(strm_value *line) {
   *strm_buffer_room(&text, 1) = '\0';
   char *end;
   long count = strtol(text.bytes, &end, 10);
-  if (end == text.bytes || end + strspn(end, " \t") != text.bytes + text.length)
+  if (end + strspn(end, " \t") != text.bytes + text.length)
     count = -1;
   strm_buffer_free(&text);
   return count;
