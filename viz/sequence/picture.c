@@ -3,10 +3,10 @@
 #include <inttypes.h>
 #include <math.h>
 
+#include "viz/canvas.h"
 #include "viz/caption.h"
 #include "viz/palette.h"
 #include "viz/sequence/sequence.h"
-#include "viz/timeline/canvas.h"
 
 enum {
   MARGIN = 16,

@@ -3,6 +3,8 @@
 
 #include <math.h>
 
+#define SIGN_WIDTH 12
+
 static struct box column_box(const struct panel *panel, int column, double top, double bottom) {
   double size = (double)panel->chart->column_size;
   double end = fmin((column + 1) * size, (double)chart_length(panel->chart));
@@ -10,14 +12,17 @@ static struct box column_box(const struct panel *panel, int column, double top, 
                       bottom};
 }
 
-static void draw_cell(const struct panel *panel, int at, int lane) {
+static void draw_cell(const struct panel *panel, int at, int lane, double *next_ready) {
   const struct column *column = &panel->chart->columns[at];
   const struct band *band = &panel->bands[lane];
   double base = band->bottom - 2, middle = (band->top + band->bottom) / 2;
   double height = column_share(column, lane) * (SUMMARY_HEIGHT - 14);
   if (lane == LANE_IO) {
-    if (column->saw[lane] & SAW_RUN)
+    double x = column_box(panel, at, 0, 0).left;
+    if (column->saw[lane] & SAW_RUN && x >= *next_ready) {
       symbol_draw(panel->sheet, SYMBOL_READY, column_box(panel, at, middle, middle), NULL);
+      *next_ready = x + SIGN_WIDTH;
+    }
     return;
   }
   if (column->saw[lane] & SAW_RUN || column->ns[lane] > 0)
@@ -49,9 +54,10 @@ static void draw_depth(const struct panel *panel, int at) {
 
 void summary_draw(const struct panel *panel) {
   int order[LANES], count = chart_order(panel->chart, order);
+  double next_ready = 0; /* signs are wider than columns, so some are left out */
   for (int at = 0; at < panel->chart->column_count; at++) {
     for (int i = 0; i < count; i++)
-      draw_cell(panel, at, order[i]);
+      draw_cell(panel, at, order[i], &next_ready);
     draw_depth(panel, at);
   }
 }

@@ -2,8 +2,8 @@
 #ifndef STRM_TIMELINE_SYMBOLS_H
 #define STRM_TIMELINE_SYMBOLS_H
 
+#include "viz/canvas.h"
 #include "viz/palette.h"
-#include "viz/timeline/canvas.h"
 
 enum symbol {
   SYMBOL_PUSH,

@@ -157,7 +157,10 @@ static void draw_sleep(const struct panel *panel, const struct mark *mark, struc
   canvas_words(canvas, (box.left + box.right) / 2, (box.top + box.bottom) / 2, type, mark->name);
   if (mark->cause != LANE_IO)
     return;
-  double ready = track_y(panel, &(struct mark){.lane = LANE_IO});
+  const struct mark *next = mark;
+  while (next + 1 < marks_end(panel->chart) && next->kind != MARK_READY)
+    next++;
+  double ready = track_y(panel, next->kind == MARK_READY ? next : &(struct mark){.lane = LANE_IO});
   symbol_draw(panel->sheet, SYMBOL_CAUSE, (struct box){box.right, ready, box.right, box.bottom},
               NULL);
   canvas_words(canvas, box.right - 7, box.bottom + 8, (struct type){FACE_BOLD, 11, INK, "right"},

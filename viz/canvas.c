@@ -1,5 +1,5 @@
 /* Each layer becomes one block of data and one clause of gnuplot's `plot`. */
-#include "viz/timeline/canvas.h"
+#include "viz/canvas.h"
 
 #include "viz/gnuplot.h"
 #include "viz/output.h"

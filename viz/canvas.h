@@ -1,8 +1,8 @@
 /* Boxes, lines, dots and words at places given in pixels, with y going down, as a gnuplot script.
  * Whatever the order of the calls, boxes lie under lines, lines under dots, and dots under words.
  */
-#ifndef STRM_TIMELINE_CANVAS_H
-#define STRM_TIMELINE_CANVAS_H
+#ifndef STRM_CANVAS_H
+#define STRM_CANVAS_H
 
 #include <stdio.h>
 
