@@ -2,7 +2,7 @@
 #
 #   make                      build/strm, build/libstrm.a, build/strm.pc
 #   make setup TARGET...      first install the Debian packages that those targets need
-#   make demo, test, lint, bench, docs, install PREFIX=DIR
+#   make demo, test, lint, bench, docs, dist, install PREFIX=DIR
 
 VERSION := 0.1.0
 PREFIX ?= /usr/local
@@ -34,12 +34,13 @@ COMMAND_OBJECTS = $(call objects_of,$(COMMAND_SOURCES))
 # PACKAGES_x lists the Debian packages that `make setup x` installs.
 PACKAGES_all := gcc libc6-dev binutils pkg-config libdw-dev libjansson-dev libunistring-dev \
 	libxxhash-dev
+PACKAGES_dist := git
 PACKAGES_demo := graphviz gnuplot-nox fonts-dejavu-core
 
 # Rules that need a package put `| $(SETUP)` after their prerequisites, so -j waits for it.
 SETUP := $(filter setup,$(MAKECMDGOALS))
 
-.PHONY: all setup install clean
+.PHONY: all setup install dist clean
 .DELETE_ON_ERROR:
 all: $(BUILD)/strm $(BUILD)/libstrm.a $(BUILD)/strm.pc
 
@@ -93,6 +94,10 @@ install: all
 	install -d "$(INSTALL_DIR)/lib/pkgconfig"
 	$(call pkg_config,$(if $(filter /%,$(firstword $(PREFIX))),,$(CURDIR)/)$(PREFIX),/include/strm,/lib) \
 		> "$(INSTALL_DIR)/lib/pkgconfig/strm.pc"
+
+dist:
+	@mkdir -p $(BUILD)
+	git archive --prefix=strm-$(VERSION)/ -o $(BUILD)/strm-$(VERSION).tar.gz HEAD
 
 clean:
 	rm -rf $(BUILD)
