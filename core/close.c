@@ -44,7 +44,7 @@ void strm_tell_closed(strm_stream *src, strm_stream *dst) {
   if (src->flags & STRM_FAILED)
     strm_failure_pass(src, dst);
   if (dst->open_sources == 0 && dst->keepers == 0 && strm_is_open(dst))
-    strm_task_push_close(dst);
+    strm_task_push_close(dst, strm_close);
 }
 
 static void tell_receivers(strm_stream *strm) {

@@ -72,9 +72,8 @@ void strm_task_push_item(strm_stream *src, strm_stream *dst, void *item) {
   push(dst, dst->start_func, item, STRM_TASK_ITEM);
 }
 
-void strm_task_push_close(strm_stream *strm) {
-  /* The function is only the task's name, as traces show it: the loop goes by the kind. */
-  push(strm, (strm_func)(void (*)(void))strm_close, NULL, STRM_TASK_CLOSE);
+void strm_task_push_close(strm_stream *strm, void (*name)(strm_stream *)) {
+  push(strm, (strm_func)(void (*)(void))name, NULL, STRM_TASK_CLOSE);
 }
 
 /* ---- Promises ---- */

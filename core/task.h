@@ -7,8 +7,9 @@
 /* Pushes dst's start_func with an item, which for a value stream is a parcel. */
 void strm_task_push_item(strm_stream *src, strm_stream *dst, void *item);
 
-/* Pushes the task that tells `strm` that its last source has closed. */
-void strm_task_push_close(strm_stream *strm);
+/* Pushes the task that tells `strm` that its last source has closed. The loop goes by the task's
+ * kind, and never calls `name`: that function is only what traces call it. */
+void strm_task_push_close(strm_stream *strm, void (*name)(strm_stream *));
 
 /* A wait is a promise of a task. The promise counts as part of the stream's callback loop, and
  * keeps the loop from ending. It must be either kept, by pushing the task, or withdrawn. Any
