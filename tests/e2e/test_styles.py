@@ -148,10 +148,12 @@ def test_an_unknown_switch_is_refused():
 
 @pytest.mark.parametrize("suite, switch", [("coroutine", ""), ("coroutine", "ucontext"),
                                            ("future", ""), ("reactor", "")])
-def test_clean_under_valgrind(suite, switch):
+def test_clean_under_valgrind(suite, switch, tmp_path):
+    program = tmp_path / suite  # without debug information: Valgrind 3.19 gives up on clang's
+    subprocess.run(["strip", "-g", PLAIN.path(f"tests/unit/{suite}"), "-o", program], check=True)
     done = subprocess.run(
         ["valgrind", f"--error-exitcode={SANITIZER_STATUS}", "--leak-check=full",
-         "--fair-sched=yes", PLAIN.path(f"tests/unit/{suite}")],
+         "--fair-sched=yes", program],
         env={**PLAIN.env, "STRM_SWITCH": switch}, capture_output=True, text=True, timeout=TIMEOUT)
     assert done.returncode == 0 and "switching stacks" not in done.stderr, done.stdout + done.stderr
 

@@ -28,9 +28,9 @@ enum {
 
 static const struct score_column columns[] = {
     [HOP_TIME] = {"hop_ns", "time a hop", SCORE_NS, .has_spread = true},
-    [STAGE_MEMORY] = {"bytes_per_stage", "memory a stage", SCORE_BYTES},
-    [STAGE_ALLOCATIONS] = {"allocations_per_stage", "allocations a stage", SCORE_COUNT},
-    [HOP_ALLOCATIONS] = {"allocations_per_hop", "allocations a hop", SCORE_COUNT},
+    [STAGE_MEMORY] = {"bytes_per_stage", "memory a stage", .unit = SCORE_BYTES},
+    [STAGE_ALLOCATIONS] = {"allocations_per_stage", "allocations a stage", .unit = SCORE_COUNT},
+    [HOP_ALLOCATIONS] = {"allocations_per_hop", "allocations a hop", .unit = SCORE_COUNT},
     {0},
 };
 
