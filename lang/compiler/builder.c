@@ -20,7 +20,7 @@ void builder_start(struct builder *b, struct program *program, const struct plac
 struct reg *new_register(struct builder *b, enum reg_kind kind, const char *name) {
   struct reg *reg = allocate(b, sizeof *reg);
   *reg = (struct reg){.kind = kind, .name = name, .function = b->function};
-  enlist(b, &b->function->registers, reg);
+  enlist(b, &b->registers, reg);
   return reg;
 }
 
@@ -154,12 +154,18 @@ static void give_slots(struct builder *b, const struct instruction *code, uint32
     if (at->to != NULL) /* A terminator's result arrives as the next basic block begins. */
       at->to->written_in = at->block + (at->op >= OP_JUMP);
   }
-  for (uint32_t i = 0; i < function->registers.count; i++) {
-    struct reg *reg = function->registers.items[i];
+}
+
+static void list_registers(struct builder *b) {
+  for (uint32_t i = 0; i < b->registers.count; i++) {
+    struct reg *reg = b->registers.items[i];
+    int is_owner = (reg->kind == REG_VARIABLE || reg->kind == REG_TEMPORARY) && !reg->is_scalar;
     if (reg->slot != 0)
-      enlist(b, &function->kept, reg);
-    if ((reg->kind == REG_VARIABLE || reg->kind == REG_TEMPORARY) && !reg->is_scalar)
-      enlist(b, &function->owners, reg);
+      enlist(b, &b->function->kept, reg);
+    if (is_owner)
+      enlist(b, &b->function->owners, reg);
+    if (is_owner || reg->slot != 0 || reg->kind == REG_BINDING)
+      enlist(b, &b->function->registers, reg);
   }
 }
 
@@ -167,8 +173,15 @@ struct function *builder_finish(struct builder *b) {
   struct instruction *code = memcpy(allocate(b, b->code.length), b->code.bytes, b->code.length);
   b->function->code = code;
   b->function->length = b->code.length / sizeof *code;
+  b->function->first_parameter = b->function->parameters.count > 0
+                                     ? b->function->parameters.items[0]
+                                     : allocate(b, sizeof(strm_value));
   link_jumps(b, code, b->function->length);
   give_slots(b, code, b->function->length);
+  list_registers(b);
+  for (uint32_t i = 0; b->function->owners.count == 0 && i < b->function->length; i++)
+    if (code[i].op == OP_RETURN && code[i].a->is_scalar)
+      code[i].op = OP_RETURN_SCALAR;
   strm_buffer_free(&b->code);
   strm_buffer_free(&b->spare[0]);
   strm_buffer_free(&b->spare[1]);

@@ -19,6 +19,7 @@ struct builder {
   struct instruction unused;
   strm_buffer spare[2]; /* temporaries that are free again; the second has the scalar ones */
   uint32_t temporaries;
+  struct list registers;
 };
 
 void builder_start(struct builder *b, struct program *program, const struct place *place);

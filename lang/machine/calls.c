@@ -20,7 +20,7 @@ static strm_value *top_of_saved(void) {
   return (strm_value *)(saved.bytes + saved.length);
 }
 
-static void save_registers(const struct function *function) {
+ALWAYS_INLINE void save_registers(const struct function *function) {
   size_t size = function->registers.count * sizeof(strm_value);
   strm_value *to = (strm_value *)strm_buffer_room(&saved, size);
   for (uint32_t i = 0; i < function->registers.count; i++)
@@ -28,7 +28,7 @@ static void save_registers(const struct function *function) {
   saved.length += size;
 }
 
-static void restore_registers(const struct function *function) {
+ALWAYS_INLINE void restore_registers(const struct function *function) {
   saved.length -= function->registers.count * sizeof(strm_value);
   const strm_value *from = top_of_saved();
   for (uint32_t i = 0; i < function->registers.count; i++)

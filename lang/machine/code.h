@@ -43,8 +43,9 @@ enum opcode {
   OP_IF_AT_MOST,
   OP_IF_GREATER,
   OP_IF_AT_LEAST,
-  OP_RETURN, /* gives a */
-  OP_THROW,  /* throws a */
+  OP_RETURN,        /* gives a */
+  OP_RETURN_SCALAR, /* the same, where a is a scalar and there is nothing to drop */
+  OP_THROW,         /* throws a */
   OP_SKIP,
 
   /* The terminators that may park. They go on with the next basic block. */
@@ -116,9 +117,10 @@ struct function {
   struct list parameters; /* this and the next four list registers */
   struct list bindings;
   struct list owners;    /* those to drop when a call ends */
-  struct list registers; /* all */
+  struct list registers; /* those that a call of the function by itself must save */
   struct list kept;      /* those with a slot */
   uint32_t slots;
+  strm_value *first_parameter;    /* one that is never read, if the block has none */
   struct reg *frames, *exception; /* for SLOT_EXCEPTION_FRAMES and the next; NULL with no `try` */
   uint32_t calls;                 /* how many OP_CALLs of it have not returned */
   int has_effects;                /* it, or a block that it may call, prints or assigns outside */

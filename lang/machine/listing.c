@@ -44,7 +44,7 @@ static const char *pattern_for(const struct instruction *at) {
       [OP_JUMP] = "jump to %y",
       [OP_IF] = "if %a then %y else %n",
       [OP_IF_EQUAL... OP_IF_AT_LEAST] = "if %a %s %b then %y else %n",
-      [OP_RETURN] = "return %a",
+      [OP_RETURN... OP_RETURN_SCALAR] = "return %a",
       [OP_THROW] = "throw %a",
       [OP_SKIP] = "skip",
       [OP_CALL] = "%a(%*), then %+",

@@ -1,5 +1,7 @@
 /* The machine's loop. Each instruction ends with a jump of its own to the next one's code, which
  * lets the processor learn what follows what. */
+#include <math.h>
+
 #include "lang/machine/calls.h"
 #include "lang/machine/operators.h"
 #include "lang/values/throw.h"
@@ -13,24 +15,50 @@
   } while (0)
 #define NEXT GO_TO(pc + 1)
 
-#define ARITHMETIC(checked_operation)                                                              \
-  if (!ARE_INTEGERS || checked_operation(A->as.integer, B->as.integer, &integer))                  \
+#define ARITHMETIC(sign, checked_operation)                                                        \
+  if (ARE_INTEGERS) {                                                                              \
+    if (UNLIKELY(checked_operation(A->as.integer, B->as.integer, &integer)))                       \
+      goto calculate;                                                                              \
+    put_int(TO, integer);                                                                          \
+    NEXT;                                                                                          \
+  }                                                                                                \
+  if (!is_number(A) || !is_number(B))                                                              \
     goto calculate;                                                                                \
-  put_int(TO, integer);                                                                            \
+  put_real(TO, real_of(A) sign real_of(B));                                                        \
   NEXT
 
+/* Sets `truth`, or goes to `otherwise` with all that is not two plain numbers. */
+#define COMPARE(sign, otherwise)                                                                   \
+  if (ARE_INTEGERS)                                                                                \
+    truth = A->as.integer sign B->as.integer;                                                      \
+  else if (fits_real(A) && fits_real(B))                                                           \
+    truth = real_of(A) sign real_of(B);                                                            \
+  else                                                                                             \
+    goto otherwise
+
 #define COMPARISON(sign)                                                                           \
-  if (!ARE_INTEGERS)                                                                               \
-    goto compare;                                                                                  \
-  put_bool(TO, A->as.integer sign B->as.integer);                                                  \
+  COMPARE(sign, compare);                                                                          \
+  put_bool(TO, truth);                                                                             \
   NEXT
 
 #define BRANCH(sign)                                                                               \
-  if (!ARE_INTEGERS)                                                                               \
-    goto compare_and_branch;                                                                       \
-  if (A->as.integer sign B->as.integer)                                                            \
+  COMPARE(sign, compare_and_branch);                                                               \
+  if (truth)                                                                                       \
     GO_TO(pc->yes);                                                                                \
   GO_TO(pc->no)
+
+/* Calls the tray's block again, for the next item. */
+#define NEXT_ITEM                                                                                  \
+  if (UNLIKELY(++tray->next == tray->end || tray->out == tray->full))                              \
+    return RETURNED;                                                                               \
+  copy_bits(function->first_parameter, tray->next);                                                \
+  GO_TO(function->code)
+
+/* Whether a double holds the value exactly. */
+ALWAYS_INLINE int fits_real(const strm_value *value) {
+  return is_int(value) ? value->as.integer == (int32_t)value->as.integer
+                       : value->type == &strm_real_type && !isnan(value->as.real);
+}
 
 ALWAYS_INLINE struct object *gather(const struct instruction *pc) {
   struct object *object = object_new(pc->count);
@@ -51,10 +79,10 @@ static void make_cell(const struct instruction *pc) {
   put(TO, array_value(cell));
 }
 
-static void get_from_cell(const struct instruction *pc) {
+ALWAYS_INLINE void put_copy(strm_value *to, const strm_value *from) {
   strm_value value;
-  copy_to(&value, object_of(A)->items);
-  put(TO, value);
+  copy_to(&value, from);
+  put(to, value);
 }
 
 /* Returns 0 if the block must wait for an item. */
@@ -62,8 +90,7 @@ static int receive(struct tray *tray, const struct instruction *pc) {
   if (tray->next == tray->end && !tray->has_ended)
     return 0;
   put(tray->received, tray->next < tray->end ? *tray->next++ : strm_nil());
-  discard(TO);
-  copy_to(TO, tray->received);
+  put_copy(TO, tray->received);
   return 1;
 }
 
@@ -83,9 +110,9 @@ static enum outcome park(struct tray *tray, const struct instruction *pc, enum o
   return reason;
 }
 
-static enum outcome abandon(const struct instruction *pc, enum outcome reason) {
+static enum outcome halt(const struct instruction *pc) {
   call_abandon(pc);
-  return reason;
+  return HALTED;
 }
 
 enum outcome machine_run(struct tray *tray, const struct instruction *start) {
@@ -105,16 +132,18 @@ enum outcome machine_run(struct tray *tray, const struct instruction *start) {
       [OP_END_TRY] = &&end_try,     [OP_JUMP] = &&jump,           [OP_IF] = &&if_true,
       [OP_RETURN] = &&give_back,    [OP_THROW] = &&raise,         [OP_SKIP] = &&skip,
       [OP_CALL] = &&call,           [OP_EMIT] = &&emit,           [OP_RECV] = &&recv,
-      [OP_SLEEP] = &&sleep,
+      [OP_SLEEP] = &&sleep,         [OP_RETURN_SCALAR] = &&give_back_scalar,
   };
+  const struct function *function = function_of(tray->block);
   const struct instruction *pc, *target;
   int64_t integer;
+  size_t index;
   int truth;
   GO_TO(start);
 
-add:         ARITHMETIC(__builtin_add_overflow);
-subtract:    ARITHMETIC(__builtin_sub_overflow);
-multiply:    ARITHMETIC(__builtin_mul_overflow);
+add:         ARITHMETIC(+, __builtin_add_overflow);
+subtract:    ARITHMETIC(-, __builtin_sub_overflow);
+multiply:    ARITHMETIC(*, __builtin_mul_overflow);
 equal:       COMPARISON(==);
 unequal:     COMPARISON(!=);
 less:        COMPARISON(<);
@@ -170,7 +199,7 @@ new_cell:
   make_cell(pc);
   NEXT;
 get:
-  get_from_cell(pc);
+  put_copy(TO, object_of(A)->items);
   NEXT;
 set:
   move(object_of(A)->items, pc->b);
@@ -191,19 +220,48 @@ call:
       goto thrown;
     GO_TO(target);
   }
-  if (!call_other(pc))
-    goto thrown;
+  if (!is_array(A) || pc->count != 1 || !is_int(argument(pc, 0)) ||
+      (index = argument(pc, 0)->as.integer) >= object_of(A)->length)
+    if (!find_item(pc, &index))
+      goto thrown;
+  put_copy(TO, &object_of(A)->items[index]);
   NEXT;
+
+give_back_scalar:
+  if (LIKELY(tray->use == SEND_VALUE && call_depth == 0)) {
+    copy_scalar(tray->out++, A);
+    discard(tray->next);
+    NEXT_ITEM;
+  }
 give_back:
   if (UNLIKELY(call_depth > 0))
     GO_TO(call_return(pc));
-  take_from(tray->out, pc->a);
-  clear_registers(pc->function);
-  return RETURNED;
+  if (tray->use == SEND_ITEM_IF_TRUE) {
+    truth = is_true(A);
+    clear_registers(function);
+    if (truth)
+      copy_bits(tray->out++, tray->next);
+    else
+      discard(tray->next);
+    NEXT_ITEM;
+  }
+  if (tray->use != IGNORE_VALUE)
+    take_from(tray->out, pc->a);
+  clear_registers(function);
+  if (tray->use == GIVE_BACK)
+    return RETURNED;
+  if (LIKELY(tray->use == SEND_VALUE && tray->out->type != NULL))
+    tray->out++;
+  discard(tray->next);
+  NEXT_ITEM;
 skip:
   if (!is_in_stage(tray, "skip"))
     goto thrown;
-  return abandon(pc, SKIPPED);
+  call_abandon(pc);
+  if (tray->use == GIVE_BACK)
+    return SKIPPED;
+  discard(tray->next);
+  NEXT_ITEM;
 
 emit:
   if (!is_in_stage(tray, "emit"))
@@ -231,7 +289,7 @@ raise:
   move(&thrown, pc->a);
 thrown:
   if (UNLIKELY(must_halt))
-    return abandon(pc, HALTED);
+    return halt(pc);
   tray->thrown_at = pc->place;
   if ((target = call_catch(pc)) == NULL)
     return THREW;

@@ -11,7 +11,7 @@
 
 /* Why the machine, or a stage's turn, has stopped. */
 enum outcome {
-  RETURNED, /* the block's value is at tray->out, which has not moved past it */
+  RETURNED, /* with GIVE_BACK, the value is at tray->out, which has not moved past it */
   SKIPPED,
   THREW,  /* see throw.h */
   HALTED, /* there is no point in going on, and that is no error */
@@ -22,11 +22,21 @@ enum outcome {
   WANTS_PARTNER, /* only from a stage: another will wake it */
 };
 
+/* What becomes of a block's value. With any but the first, the machine itself goes on to call the
+ * block for the tray's next item, which saves leaving and entering it for each one. */
+enum use {
+  GIVE_BACK,
+  SEND_VALUE,
+  IGNORE_VALUE,
+  SEND_ITEM_IF_TRUE,
+};
+
 /* What passes between a stage and the machine. */
 struct tray {
   strm_value *next, *end; /* the items that have yet to be used */
   strm_value *out, *full; /* where the next result goes; it is always before `full` */
   const strm_value *block;
+  enum use use;
   strm_value *parked;   /* nil, or an array with the slots of each parked call, outermost first */
   strm_value *received; /* keeps the item that recv() gave last; NULL outside all stages */
   int has_ended;        /* no items will follow */
@@ -49,8 +59,8 @@ ALWAYS_INLINE void bind_block(const struct function *function, const struct obje
 ALWAYS_INLINE enum outcome machine_call(struct tray *tray, const strm_value *first,
                                         const strm_value *second) {
   const struct function *function = function_of(tray->block);
-  if (first != NULL && LIKELY(function->parameters.count > 0))
-    copy_bits(function->parameters.items[0], first);
+  if (first != NULL)
+    copy_bits(function->first_parameter, first);
   if (second != NULL)
     copy_bits(function->parameters.items[1], second);
   bind_block(function, object_of(tray->block));

@@ -80,17 +80,11 @@ int throw_unordered(const strm_value *const culprits[2]) {
   return 0;
 }
 
-/* Whether a double holds the value exactly. */
-static int fits_real(const strm_value *value) {
-  return is_int(value) ? value->as.integer == (int32_t)value->as.integer
-                       : value->type == &strm_real_type && !isnan(value->as.real);
-}
-
 int compare(enum opcode op, const strm_value *a, const strm_value *b) {
   const strm_value *culprits[2];
   int order;
-  if (fits_real(a) && fits_real(b))
-    order = (real_of(a) > real_of(b)) - (real_of(a) < real_of(b));
+  if (is_int(a) && is_int(b))
+    order = (a->as.integer > b->as.integer) - (a->as.integer < b->as.integer);
   else if (op == OP_EQUAL || op == OP_UNEQUAL)
     order = !equal_values(a, b);
   else if ((order = order_values(a, b, culprits)) == STRM_UNORDERED)
@@ -109,17 +103,11 @@ int find_index(const strm_value *index, size_t length, size_t *at) {
                                      length, length == 1 ? "" : "s");
 }
 
-int call_other(const struct instruction *call) {
+int find_item(const struct instruction *call, size_t *at) {
   const strm_value *callee = &call->a->value;
-  size_t at = 0;
   if (!is_array(callee))
     return throw_error("cannot call %s; only blocks and arrays take arguments", kind_of(callee));
   if (call->count != 1)
     return throw_error("an array takes 1 index, not %u", call->count);
-  if (!find_index(argument(call, 0), object_of(callee)->length, &at))
-    return 0;
-  strm_value item;
-  copy_to(&item, &object_of(callee)->items[at]);
-  put(&call->to->value, item);
-  return 1;
+  return find_index(argument(call, 0), object_of(callee)->length, at);
 }

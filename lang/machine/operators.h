@@ -1,4 +1,4 @@
-/* What the operators do. The machine does the work for two integers itself, and asks these about
+/* What the operators do. The machine does the plainest cases itself, and asks these about
  * everything else. Those that can fail return 0 if they have thrown. */
 #ifndef STRM_LANG_OPERATORS_H
 #define STRM_LANG_OPERATORS_H
@@ -19,8 +19,8 @@ int throw_unordered(const strm_value *const culprits[2]);
 /* Sets `*at` to the place that `index` means among `length` items; -1 is the last. */
 int find_index(const strm_value *index, size_t length, size_t *at);
 
-/* An OP_CALL of something that is not a block. */
-int call_other(const struct instruction *call);
+/* The same for an OP_CALL of something that is not a block, and so must be an array. */
+int find_item(const struct instruction *call, size_t *at);
 
 /* The operator as a program spells it, for an opcode from OP_ADD to OP_NOT. */
 const char *operator_sign(enum opcode op);

@@ -25,44 +25,22 @@ static int make(const struct instruction *call, const struct stage_kind *kind, u
 
 /* ---- One call for each item ---- */
 
+static enum outcome call_for_each(struct stage *stage, struct tray *tray, enum use use) {
+  tray->use = use;
+  enum outcome outcome = can_work(tray) ? call_block(stage, tray, tray->next, NULL) : RETURNED;
+  return outcome == RETURNED ? why_not(tray) : outcome;
+}
+
 static enum outcome map(struct stage *stage, struct tray *tray) {
-  while (can_work(tray)) {
-    enum outcome outcome = call_block(stage, tray, tray->next, NULL);
-    if (UNLIKELY(outcome > SKIPPED))
-      return outcome;
-    if (outcome == RETURNED && tray->out->type != NULL)
-      tray->out++;
-    use_up(tray);
-  }
-  return why_not(tray);
+  return call_for_each(stage, tray, SEND_VALUE);
 }
 
 static enum outcome each(struct stage *stage, struct tray *tray) {
-  while (can_work(tray)) {
-    enum outcome outcome = call_block(stage, tray, tray->next, NULL);
-    if (UNLIKELY(outcome > SKIPPED))
-      return outcome;
-    if (outcome == RETURNED)
-      discard(tray->out);
-    use_up(tray);
-  }
-  return why_not(tray);
+  return call_for_each(stage, tray, IGNORE_VALUE);
 }
 
 static enum outcome filter(struct stage *stage, struct tray *tray) {
-  while (can_work(tray)) {
-    enum outcome outcome = call_block(stage, tray, tray->next, NULL);
-    if (UNLIKELY(outcome > SKIPPED))
-      return outcome;
-    int passes = outcome == RETURNED && is_true(tray->out);
-    if (outcome == RETURNED)
-      discard(tray->out);
-    if (passes)
-      pass_on(tray);
-    else
-      use_up(tray);
-  }
-  return why_not(tray);
+  return call_for_each(stage, tray, SEND_ITEM_IF_TRUE);
 }
 
 static enum outcome flatmap(struct stage *stage, struct tray *tray) {
@@ -143,23 +121,43 @@ static int make_reduce(const struct instruction *call) {
   return make(call, &reduce_kind, 2);
 }
 
+#define LOOK_AHEAD 32
+
 struct keyed {
   struct stage stage;
   struct table totals;
 };
 
+static int is_pair(const strm_value *item) {
+  return is_array(item) && object_of(item)->length == 2;
+}
+
+/* Finds the totals of the next few items in a loop of its own, in which the processor can overlap
+ * the look-ups. It stops at a key that is new. Returns how many it has found. */
+static size_t find_totals(struct table *totals, const struct tray *tray, strm_value **found) {
+  size_t count = 0;
+  for (const strm_value *item = tray->next; item < tray->end && count < LOOK_AHEAD; item++, count++)
+    if (!is_pair(item) || (found[count] = table_find(totals, object_of(item)->items)) == NULL)
+      break;
+  return count;
+}
+
 static enum outcome reduce_by_key(struct stage *stage, struct tray *tray) {
   struct table *totals = &((struct keyed *)stage)->totals;
-  for (; tray->next < tray->end; use_up(tray)) {
-    if (UNLIKELY(!is_array(tray->next) || object_of(tray->next)->length != 2)) {
+  strm_value *found[LOOK_AHEAD];
+  for (size_t used = 0, count = 0; tray->next < tray->end; use_up(tray)) {
+    if (used == count) {
+      count = find_totals(totals, tray, found);
+      used = 0;
+    }
+    if (UNLIKELY(count == 0 && !is_pair(tray->next))) {
       tray->thrown_at = stage->place;
       throw_needs("reduce_by_key", "[key, value]", tray->next);
       return THREW;
     }
     const strm_value *pair = object_of(tray->next)->items;
-    size_t known = totals->count;
-    strm_value *total = table_at(totals, &pair[0]);
-    enum outcome outcome = fold(stage, tray, total, &pair[1], totals->count > known);
+    strm_value *total = count == 0 ? table_at(totals, &pair[0]) : found[used++];
+    enum outcome outcome = fold(stage, tray, total, &pair[1], count == 0);
     if (UNLIKELY(outcome > SKIPPED))
       return outcome;
     if (!strm_value_is_trivial(total))
@@ -176,7 +174,7 @@ static enum outcome send_totals(struct stage *stage, struct tray *tray) {
     struct object *pair = object_new(2);
     pair->items[0] = strm_value_move(&totals->entries[stage->poured].key);
     pair->items[1] = strm_value_move(&totals->entries[stage->poured].value);
-    *tray->out++ = array_value(pair);
+    send_array(tray, pair);
   }
   return WANTS_ITEM;
 }

@@ -4,6 +4,9 @@
 /* In a larger group, slices of read buffers could pin too many of those. */
 #define MOST_PINNED 16
 
+/* Large windows go a few at a time, or a tray of them would take much memory. */
+#define MOST_COPIED 4096
+
 /* Makes a stage whose `limit` is the call's argument. Returns NULL if it has thrown. */
 static struct stage *make(const struct instruction *call, const struct stage_kind *kind,
                           int least) {
@@ -109,7 +112,7 @@ static enum outcome send_group(struct stage *stage, struct tray *tray) {
   for (size_t i = 0; i < group->length; i++)
     copy_bits(&group->items[i], &items_of(stage)[i]);
   stage->count = 0;
-  *tray->out++ = array_value(group);
+  send_array(tray, group);
   return WANTS_ITEM;
 }
 
@@ -129,8 +132,7 @@ static int make_slice(const struct instruction *call) {
 }
 
 static enum outcome consec(struct stage *stage, struct tray *tray) {
-  /* Large windows go a few at a time, or a tray of them would take much memory. */
-  for (int64_t copied = 0; can_work(tray) && copied < 64 * TRAY_ITEMS;) {
+  for (int64_t copied = 0; can_work(tray) && copied < MOST_COPIED;) {
     keep(stage, tray);
     if (stage->count < stage->limit)
       continue;
@@ -138,7 +140,7 @@ static enum outcome consec(struct stage *stage, struct tray *tray) {
     size_t at = ((struct grouper *)stage)->oldest;
     for (size_t i = 0; i < window->length; i++, at = at + 1 < window->length ? at + 1 : 0)
       copy_to(&window->items[i], &items_of(stage)[at]);
-    *tray->out++ = array_value(window);
+    send_array(tray, window);
     copied += stage->count;
   }
   return why_not(tray);

@@ -1,5 +1,6 @@
 /* Joining streams: `|`, zip and concat. */
-#include "lang/stages/stage.h"
+#include "core/hold.h"
+#include "lang/stages/lines.h"
 #include "lang/syntax/tree.h"
 #include "strm_net.h"
 
@@ -109,16 +110,20 @@ static enum outcome pair_up(struct stage *stage, struct tray *tray) {
     struct object *pair = object_new(2);
     copy_bits(&pair->items[port->side], tray->next++);
     copy_bits(&pair->items[!port->side], &backlog[used]);
-    *tray->out++ = array_value(pair);
+    send_array(tray, pair);
   }
   stage_use_backlog(partner, used);
   if (used < waiting)
     return why_not(tray);
-  if (used > 0)
+  if (used > 0) {
     strm_resume(partner->strm);
+    strm_set_clogged(partner->strm, false);
+  }
   if (tray->next == tray->end)
     return WANTS_ITEM;
   strm_pause(stage->strm, partner->strm);
+  /* Its source had better wait too, and send whole batches later, than fill the queue now. */
+  strm_set_clogged(stage->strm, true);
   return WANTS_PARTNER;
 }
 
@@ -171,8 +176,9 @@ static struct port *join(const struct instruction *call, const struct stage_kind
 }
 
 static int make_zip(const struct instruction *call) {
-  static const struct stage_kind kind = {sizeof(struct port), strm_task_filt, STRM_STOPS_EARLY,
-                                         .work = pair_up, .close = close_zip_port};
+  static const struct stage_kind kind = {
+      sizeof(struct port),          strm_task_filt,         STRM_STOPS_EARLY, .work = pair_up,
+      .take_lines = take_all_lines, .close = close_zip_port};
   return join(call, &kind) != NULL;
 }
 

@@ -1,7 +1,7 @@
 /* Works on a run of lines without finding where each one ends. */
 #include "lang/stages/lines.h"
 
-#include "lang/text/scan.h"
+#include "lang/text/strings.h"
 
 /* Whether the block only passes its item through built-ins that all have `flag`. */
 static int is_chain_of(const struct function *function, unsigned flag) {
@@ -12,16 +12,17 @@ static int is_chain_of(const struct function *function, unsigned flag) {
   for (; at->op == OP_BUILTIN && at->builtin->flags & flag && at->a == item; at++)
     if ((item = at->to)->function != function)
       return 0;
-  return at->op == OP_RETURN && at->a == item;
+  return (at->op == OP_RETURN || at->op == OP_RETURN_SCALAR) && at->a == item;
 }
 
 int map_lines(struct stage *stage, strm_value *text) {
   if (!is_chain_of(function_of(&stage->block), KEEPS_LINES))
     return 0;
-  strm_value result;
-  struct tray tray = {.out = &result, .full = &result + 1, .block = &stage->block};
-  machine_call(&tray, text, NULL);
-  strm_emit_lines(stage->strm, &result);
+  /* As a temporary, the text is theirs to change in place. */
+  struct reg all = {.value = strm_value_move(text), .kind = REG_TEMPORARY};
+  for (const struct instruction *at = function_of(&stage->block)->code; at->op != OP_RETURN; at++)
+    at->run(&(struct instruction){OP_BUILTIN, 1, .to = &all, .a = &all, .builtin = at->builtin});
+  strm_emit_lines(stage->strm, &all.value);
   return 1;
 }
 
@@ -47,7 +48,7 @@ int filter_lines(struct stage *stage, strm_value *text) {
       break;
     const char *before = memrchr(at, '\n', found - at), *start = before != NULL ? before + 1 : at;
     at = memchr(found, '\n', end - found);
-    lines[count++] = strm_substring(text, start - first, at - start);
+    cut_string(&lines[count++], text, start, at - start);
     if (count == TRAY_ITEMS) {
       stage_take(stage, lines, count);
       count = 0;
@@ -55,5 +56,19 @@ int filter_lines(struct stage *stage, strm_value *text) {
   }
   if (count > 0)
     stage_take(stage, lines, count);
+  return 1;
+}
+
+int take_all_lines(struct stage *stage, strm_value *text) {
+  const char *at = strm_string_bytes(text), *end = at + strm_string_length(text);
+  size_t count = scan.count(at, end - at, '\n');
+  strm_value *lines = strm_reallocate(NULL, count * sizeof *lines);
+  for (size_t i = 0; i < count; i++) {
+    const char *newline = memchr(at, '\n', end - at);
+    cut_string(&lines[i], text, at, newline - at);
+    at = newline + 1;
+  }
+  stage_take(stage, lines, count);
+  free(lines);
   return 1;
 }

@@ -5,11 +5,14 @@
 
 #include "lang/stages/stage.h"
 
-/* If the block is a chain of KEEPS_LINES functions, calls it once for all the lines. */
+/* If the block is a chain of KEEPS_LINES functions, calls each once for all the lines. */
 int map_lines(struct stage *stage, strm_value *text);
 
 /* If the block is a FINDS_PART function with a constant, calls it only for the lines that hold
  * that constant. */
 int filter_lines(struct stage *stage, strm_value *text);
+
+/* For a stage that pauses: takes all the lines as one batch, so that none has to be queued. */
+int take_all_lines(struct stage *stage, strm_value *text);
 
 #endif

@@ -22,12 +22,15 @@ static enum outcome count_up(struct stage *stage, struct tray *tray) {
   uint64_t left = seq->last - seq->made, room = tray->full - out;
   uint64_t first = seq->made, count = left < room ? left + 1 : room;
   uint64_t from = seq->from.as.integer, step = seq->step.as.integer;
-  if (is_int(&seq->from))
-    for (uint64_t i = 0; i < count; i++)
-      out[i] = strm_int((int64_t)(from + (first + i) * step));
-  else
-    for (uint64_t i = 0; i < count; i++)
-      out[i] = strm_real(seq->from.as.real + (double)(first + i) * seq->step.as.real);
+  const strm_type *type = seq->from.type;
+  for (uint64_t i = 0; i < count; i++) {
+    if (type == &strm_int_type)
+      out[i].as.integer = (int64_t)(from + (first + i) * step);
+    else
+      out[i].as.real = seq->from.as.real + (double)(first + i) * seq->step.as.real;
+    out[i].type = type;
+    out[i].protocol = &strm_number_protocol;
+  }
   seq->made += count;
   tray->out += count;
   return left < room ? HALTED : WANTS_ROOM;

@@ -5,7 +5,7 @@
 
 /* Yielding in the middle of a batch sends the rest of it through the queue. A stage that is
  * getting through its items may fill this many trays before it asks whether it should. */
-#define TRAYS_BEFORE_YIELD 32
+#define TRAYS_BEFORE_YIELD 128
 
 static void drop_items(strm_value *items, size_t count) {
   for (size_t i = 0; i < count; i++)

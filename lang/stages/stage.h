@@ -8,7 +8,8 @@
 #include "lang/machine/machine.h"
 #include "strm_stage.h"
 
-#define TRAY_ITEMS 256
+/* Few enough that the trays of a chain, and the arrays on them, stay in the first-level cache. */
+#define TRAY_ITEMS 64
 
 struct stage;
 
@@ -91,6 +92,11 @@ ALWAYS_INLINE enum outcome call_block(struct stage *stage, struct tray *tray,
 
 ALWAYS_INLINE void pass_on(struct tray *tray) {
   copy_bits(tray->out++, tray->next++);
+}
+
+ALWAYS_INLINE void send_array(struct tray *tray, struct object *items) {
+  strm_value array = array_value(items);
+  copy_bits(tray->out++, &array);
 }
 
 ALWAYS_INLINE void use_up(struct tray *tray) {

@@ -66,7 +66,11 @@ static int change_case(const struct instruction *pc, struct casing *casing) {
     return 0;
   struct text text = text_of(A);
   strm_value result;
-  char *to = begin_string(&result, text.length);
+  char *to = (char *)text.bytes;
+  if (pc->a->kind == REG_TEMPORARY && A->type == &strm_slice_type && A->as.slice.box->owners == 1)
+    take_from(&result, pc->a); /* nobody else can see these bytes */
+  else
+    to = begin_string(&result, text.length);
   if (scan.change_case(to, text.bytes, text.length, casing->first) < text.length)
     put(&result, change_unicode(casing, text));
   put(TO, result);

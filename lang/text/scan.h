@@ -10,7 +10,7 @@ struct scan_ops {
   size_t (*ascii_length)(const char *bytes, size_t length);
 
   /* Copies those same bytes, and changes the case of the 26 letters from `first`, which is 'a' or
-   * 'A'. It may scribble on the rest of the `length` bytes at `to`. */
+   * 'A'. It may do the same to later bytes of the text. `to` may be `bytes` itself. */
   size_t (*change_case)(char *to, const char *bytes, size_t length, char first);
 
   size_t (*count)(const char *bytes, size_t length, char byte);

@@ -2,17 +2,24 @@
 #include "lang/text/strings.h"
 
 #include "lang/builtins.h"
+#include "lang/values/words.h"
 
 static strm_buffer scratch;
 
-static size_t count_characters(struct text text) {
+ALWAYS_INLINE size_t count_characters(const strm_value *string) {
+  struct text text = text_of(string);
+  if (string->type == &strm_short_string_type) {
+    struct words words = words_of(string);
+    if (((words.word[0] | words.word[1] | words.word[2]) & 0x8080808080808080) == 0)
+      return text.length;
+  }
   size_t at = scan.ascii_length(text.bytes, text.length), count = at;
   for (; at < text.length; count++)
     at += character_size(text.bytes + at, text.length - at);
   return count;
 }
 
-static int need_string_or_array(const struct instruction *pc) {
+ALWAYS_INLINE int need_string_or_array(const struct instruction *pc) {
   return strm_is_string(A) || is_array(A) ||
          throw_needs(pc->builtin->name, "a string or an array", A);
 }
@@ -20,7 +27,7 @@ static int need_string_or_array(const struct instruction *pc) {
 static int length(const struct instruction *pc) {
   if (!need_string_or_array(pc))
     return 0;
-  put_int(TO, (int64_t)(is_array(A) ? object_of(A)->length : count_characters(text_of(A))));
+  put_int(TO, (int64_t)(is_array(A) ? object_of(A)->length : count_characters(A)));
   return 1;
 }
 

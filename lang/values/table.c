@@ -2,7 +2,7 @@
  * three words, with no loop over its bytes. */
 #include "lang/values/table.h"
 
-#include <endian.h>
+#include "lang/values/words.h"
 
 #define FIRST_BUCKETS 16
 #define BUCKETS_PER_ENTRY 4 /* at least; a sparse table seldom needs a second probe */
@@ -11,26 +11,6 @@ struct bucket {
   uint32_t hash;
   uint32_t entry; /* from 1; 0 in an empty bucket */
 };
-
-/* A short string's buffer, with zero in the bytes that it does not use. */
-struct words {
-  uint64_t word[3];
-};
-
-ALWAYS_INLINE uint64_t load_word(const void *bytes, size_t index) {
-  uint64_t word;
-  memcpy(&word, (const char *)bytes + 8 * index, 8);
-  return word;
-}
-
-ALWAYS_INLINE struct words words_of(const strm_value *string) {
-  static const uint64_t ones_then_zeros[6] = {UINT64_MAX, UINT64_MAX, UINT64_MAX};
-  const char *mask = (const char *)ones_then_zeros + sizeof(struct words) - string->as.small.length;
-  const uint64_t length_byte = htole64((uint64_t)0xff << 56);
-  return (struct words){{load_word(&string->as, 0) & load_word(mask, 0),
-                         load_word(&string->as, 1) & load_word(mask, 1),
-                         load_word(&string->as, 2) & (load_word(mask, 2) | length_byte)}};
-}
 
 ALWAYS_INLINE uint64_t mix(uint64_t a, uint64_t b) {
   unsigned __int128 product = (unsigned __int128)a * b;
@@ -81,7 +61,8 @@ ALWAYS_INLINE int has_words(const strm_value *key, struct words words) {
           (load_word(&key->as, 2) ^ words.word[2])) == 0;
 }
 
-ALWAYS_INLINE strm_value *find(struct table *table, const strm_value *key, int is_short) {
+ALWAYS_INLINE strm_value *find(struct table *table, const strm_value *key, int is_short,
+                               int may_add) {
   struct words words = is_short ? words_of(key) : (struct words){{strm_value_hash(key)}};
   uint32_t hash = hash_words(table, words);
   for (size_t at = hash; table->buckets != NULL; at++) {
@@ -93,19 +74,24 @@ ALWAYS_INLINE strm_value *find(struct table *table, const strm_value *key, int i
         (is_short ? has_words(&entry->key, words) : equal_values(&entry->key, key)))
       return &entry->value;
   }
-  return add(table, key, hash);
+  return may_add ? add(table, key, hash) : NULL;
 }
 
-static __attribute__((noinline)) strm_value *find_other(struct table *table,
-                                                        const strm_value *key) {
-  if (key->type != &strm_slice_type || key->as.slice.length > STRM_SHORT_STRING)
-    return find(table, key, 0);
-  strm_value shortened = strm_string(key->as.slice.bytes, key->as.slice.length);
-  return find(table, &shortened, 1);
+/* Equal strings must go the same way, however they are stored. */
+static __attribute__((noinline)) strm_value *find_any(struct table *table, const strm_value *key,
+                                                      int may_add) {
+  if (!strm_is_string(key) || strm_string_length(key) > STRM_SHORT_STRING)
+    return find(table, key, 0, may_add);
+  strm_value shortened = strm_string(strm_string_bytes(key), strm_string_length(key));
+  return find(table, &shortened, 1, may_add);
 }
 
 strm_value *table_at(struct table *table, const strm_value *key) {
-  return key->type == &strm_short_string_type ? find(table, key, 1) : find_other(table, key);
+  return find_any(table, key, 1);
+}
+
+strm_value *table_find(struct table *table, const strm_value *key) {
+  return key->type == &strm_short_string_type ? find(table, key, 1, 0) : find_any(table, key, 0);
 }
 
 void table_free(struct table *table) {

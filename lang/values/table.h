@@ -20,6 +20,9 @@ struct table {
  * lasts until the next key is added. */
 strm_value *table_at(struct table *table, const strm_value *key);
 
+/* The same, but it returns NULL for a key that is new. */
+strm_value *table_find(struct table *table, const strm_value *key);
+
 /* Drops all keys and values, and leaves the table empty. */
 void table_free(struct table *table);
 

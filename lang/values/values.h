@@ -93,6 +93,12 @@ ALWAYS_INLINE void copy_bits(strm_value *to, const strm_value *from) {
   to->protocol = from->protocol;
 }
 
+ALWAYS_INLINE void copy_scalar(strm_value *to, const strm_value *from) {
+  to->as.integer = from->as.integer;
+  to->type = from->type;
+  to->protocol = from->protocol;
+}
+
 /* As strm_value_copy(), into memory that holds no value yet. */
 ALWAYS_INLINE void copy_to(strm_value *to, const strm_value *from) {
   copy_bits(to, from);
