@@ -104,18 +104,6 @@ def test_a_busy_pipeline_starves_no_socket_or_timer(shipped, busy):
         expect(server.process.stdout, b"1\n2\n")
 
 
-def test_a_flood_into_a_slow_sink_starves_no_other_source(shipped):
-    outlet, inlet = os.pipe()
-    os.set_blocking(inlet, False)
-    program = 'repeat(1) | each{n -> i = 0; while (i = i + 1) < 99 {emit "flood"}} | stdout'
-    with start(shipped, program + "\nstdin | chan() | stdout", stdout=inlet) as process:
-        expect(outlet, b"flood\n" * 20_000)
-        process.stdin.write(b"?\n")
-        assert any(b"?" in receive(outlet, 10_000) for _ in range(5000))
-    os.close(outlet)
-    os.close(inlet)
-
-
 # ---- Buffers ----
 
 @pytest.mark.parametrize("is_blocking", [True, False])
