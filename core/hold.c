@@ -15,12 +15,16 @@ struct strm_held {
   struct task_list input; /* items, and the close */
   struct task_list own;
   bool is_woken;
-  TAILQ_ENTRY(strm_held) link; /* in `asleep`, or in `woken`, which goes by oldest_number() */
+  TAILQ_ENTRY(strm_held) link;    /* in `asleep` */
+  struct strm_held *left, *right; /* in `woken` */
 };
 
-TAILQ_HEAD(held_list, strm_held);
-static struct held_list asleep = TAILQ_HEAD_INITIALIZER(asleep);
-static struct held_list woken = TAILQ_HEAD_INITIALIZER(woken);
+static TAILQ_HEAD(, strm_held) asleep = TAILQ_HEAD_INITIALIZER(asleep);
+
+/* Those whose tasks may be able to run, in a heap with the oldest task on top. In any other order,
+ * one busy source could use up a receiver's room each time, and starve the rest. */
+static struct strm_held *woken;
+
 static size_t awaiting_streams; /* those paused until another stream gets an item */
 
 /* ---- Who holds whom ---- */
@@ -142,30 +146,33 @@ static uint64_t oldest_number(const struct strm_held *held) {
                                                                        : own->number;
 }
 
-/* The oldest task goes first. Otherwise one busy source could use up a receiver's room each time
- * that it had some, and starve the other sources. */
-static void join_woken(struct strm_held *held) {
-  struct strm_held *older = TAILQ_LAST(&woken, held_list);
-  while (older != NULL && oldest_number(older) > oldest_number(held))
-    older = TAILQ_PREV(older, held_list, link);
-  if (older != NULL)
-    TAILQ_INSERT_AFTER(&woken, older, held, link);
-  else
-    TAILQ_INSERT_HEAD(&woken, held, link);
+/* Merges two skew heaps: go down the right side of both, always taking the older top, and swap
+ * the children on the way. The swaps keep the right sides short. */
+static struct strm_held *merge(struct strm_held *a, struct strm_held *b) {
+  struct strm_held *top, **place = &top;
+  while (a != NULL && b != NULL) {
+    struct strm_held *older = oldest_number(a) < oldest_number(b) ? a : b;
+    b = older == a ? b : a;
+    a = older->right;
+    older->right = older->left;
+    *place = older;
+    place = &older->left;
+  }
+  *place = a != NULL ? a : b;
+  return top;
 }
 
-static void set_woken(struct strm_held *held, bool is_woken) {
-  TAILQ_REMOVE(held->is_woken ? &woken : &asleep, held, link);
-  held->is_woken = is_woken;
-  if (is_woken)
-    join_woken(held);
-  else
-    TAILQ_INSERT_TAIL(&asleep, held, link);
+static void join_woken(struct strm_held *held) {
+  held->is_woken = true;
+  held->left = held->right = NULL;
+  woken = merge(woken, held);
 }
 
 void strm_hold_wake(strm_stream *strm) {
-  if (strm->held != NULL && !strm->held->is_woken)
-    set_woken(strm->held, true);
+  if (strm->held != NULL && !strm->held->is_woken) {
+    TAILQ_REMOVE(&asleep, strm->held, link);
+    join_woken(strm->held);
+  }
 }
 
 void strm_hold_wake_sources(strm_stream *strm) {
@@ -180,7 +187,7 @@ bool strm_hold_reconsider(void) {
   if (awaiting_streams == 0)
     return false;
   while (!TAILQ_EMPTY(&asleep))
-    set_woken(TAILQ_FIRST(&asleep), true);
+    strm_hold_wake(TAILQ_FIRST(&asleep)->strm);
   return true;
 }
 
@@ -194,7 +201,6 @@ static struct task_list *list_to_release(struct strm_held *held) {
 }
 
 static void release_first(struct strm_held *held, struct task_list *list, strm_task *task) {
-  TAILQ_REMOVE(&woken, held, link);
   *task = *list->fo;
   free(list->fo);
   list->fo = task->next;
@@ -210,14 +216,16 @@ static void release_first(struct strm_held *held, struct task_list *list, strm_t
 }
 
 bool strm_hold_release(strm_task *task) {
-  while (!TAILQ_EMPTY(&woken)) {
-    struct strm_held *held = TAILQ_FIRST(&woken);
+  while (woken != NULL) {
+    struct strm_held *held = woken;
+    woken = merge(held->left, held->right);
     struct task_list *list = list_to_release(held);
     if (list != NULL) {
       release_first(held, list, task);
       return true;
     }
-    set_woken(held, false);
+    held->is_woken = false;
+    TAILQ_INSERT_TAIL(&asleep, held, link);
   }
   return false;
 }

@@ -14,7 +14,10 @@ static strm_stream *new_stand_in(strm_stream *dst) {
                         .close_func = dst->close_func,
                         .data = dst->data,
                         .receiver = dst,
-                        .next_source = dst->next_source};
+                        .next_source = dst->next_source,
+                        .prev_source = dst};
+  if (node->next_source != NULL)
+    node->next_source->prev_source = node;
   dst->next_source = node;
   dst->is_shared = true;
   return node;
@@ -52,10 +55,9 @@ static void remove_node(strm_stream *src, strm_stream *node) {
   leave_receivers(src, node);
   if (node == node->receiver)
     return;
-  strm_stream *before = node->receiver;
-  while (before->next_source != node)
-    before = before->next_source;
-  before->next_source = node->next_source;
+  node->prev_source->next_source = node->next_source;
+  if (node->next_source != NULL)
+    node->next_source->prev_source = node->prev_source;
   free(node);
 }
 

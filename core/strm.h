@@ -50,6 +50,7 @@ struct strm_stream {
   strm_stream *receiver;    /* whom this node of a dst/nextd list means: itself, if no stand-in */
   strm_stream *source;      /* whose list the node is in */
   strm_stream *next_source; /* the next node that means the same receiver */
+  strm_stream *prev_source; /* and the one before, if this is a stand-in */
   strm_stream *last_dst;    /* the end of this stream's own list */
   uint8_t is_shared;        /* it has had two sources at once */
   uint8_t lost_receiver;    /* a receiver was freed, so an empty list does not make it an end */

@@ -135,6 +135,20 @@ static void a_busy_source_does_not_starve_another(void) {
   }
 }
 
+/* No source may send its next item before all have sent this one. */
+static void check_round(strm_stream *strm, void *item) {
+  if ((long)item != 1 + tally_of(strm)->count++ / tally_of(strm)->limit)
+    CU_FAIL("a source has got ahead of the others");
+}
+
+static void thousands_of_held_sources_take_turns(void) {
+  strm_stream *a = quiet(named("a", strm_task_cons, check_round, 3000));
+  for (int i = 0; i < 3000; i++)
+    then(quiet(counter("p", 5)), a);
+  CHECK_LOOP(1, "");
+  CU_ASSERT_EQUAL(tally_of(a)->count, 15000);
+}
+
 /* ---- No deadlock ---- */
 
 static void split_in_two(strm_stream *strm, void *item) {
@@ -189,6 +203,7 @@ int main(void) {
                    TEST(held_tasks_return_in_order_to_the_front),
                    TEST(a_burst_is_held_before_it_floods_the_queue),
                    TEST(a_reused_buffer_stays_right_while_held),
-                   TEST(a_busy_source_does_not_starve_another), TEST(a_full_cycle_goes_on),
+                   TEST(a_busy_source_does_not_starve_another),
+                   TEST(thousands_of_held_sources_take_turns), TEST(a_full_cycle_goes_on),
                    TEST(rejoining_branches_go_on), TEST(a_pause_that_nothing_ends_is_a_failure));
 }
