@@ -51,8 +51,8 @@ static int tell_exec(const struct narrator *n, const struct replay_task *task, s
   case STRM_TASK_CLOSE:
     return say(s, runs, "Its last source closed in {step}, so no more input can come.");
   case STRM_TASK_READY:
-    if (task->cause == REPLAY_BY_TASK)
-      return say(s, runs, "It had nothing to wait for, so it was pushed at once, in {step}.");
+    if (task->cause != REPLAY_BY_IO)
+      return say(s, runs, "This poll was pushed when its waker was called, in {step}.");
     if (n->has_io_thread)
       return say(s, runs, "The I/O thread pushed it in {step}, when the stream's wait was over.");
     return say(s, runs, "What it waited for happened in {step}, and that pushed this task.");
@@ -121,7 +121,10 @@ static int tell_push(struct narrator *n, const struct replay *r, struct sentence
     return say(
         s, "{callback} is pushed as {task}.",
         "Its last source has closed. This queues up behind the items, so it cannot overtake them.");
-  if (task->kind == STRM_TASK_READY && task->cause != REPLAY_BY_TASK && n->ready.func != NULL)
+  if (task->kind == STRM_TASK_READY && task->cause != REPLAY_BY_IO)
+    return say(s, "The wake pushes {callback} as {task}.",
+               "A wake runs nothing: it only queues a poll.");
+  if (task->kind == STRM_TASK_READY && n->ready.func != NULL)
     return tell_ready_push(n, s);
   return tell_own_push(n, r, s);
 }

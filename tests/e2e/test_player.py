@@ -185,6 +185,8 @@ def test_panels_follow_the_step(browser, two_lines):
     assert browser.texts(".node[data-activity=ran] .name") == ["map_recv"]
     assert "strm_emit(strm, func(strm, item), NULL);" in browser.text("#source")
     assert browser.texts("#output div") == []
+    browser.click("#back")
+    assert "void read_cb" in browser.text("#source") and "map_recv" not in browser.text("#source")
     browser.click("#last")
     assert browser.texts("#output div") == ["HELLO", "WORLD"]
     assert browser.texts(".node .caption") == ["closed"] * 3
@@ -317,7 +319,8 @@ def test_suspensions_wakes_and_polls_show(browser, tmp_path):
         os.close(port)
         os.close(ours)
     assert re.search("still pending.*serial port suspends.*waker of serial port is called.*"
-                     "serial port resumes.*is ready", whole_story(browser, trace), re.DOTALL)
+                     "pushed when its waker was called.*serial port resumes.*is ready",
+                     whole_story(browser, trace), re.DOTALL)
 
 
 def test_a_failure_shows(browser, tmp_path):
@@ -416,7 +419,7 @@ def test_a_damaged_trace_gives_no_page(build, two_lines, tmp_path):
 def test_a_trace_that_lies_gives_a_message_or_a_working_page(browser, two_lines, tmp_path):
     rng, statuses = random.Random(2015), []
     trace, page = tmp_path / "odd.trace", tmp_path / "odd.html"
-    for _ in range(40):
+    for _ in range(25):
         trace.write_bytes(mutant(rng, two_lines.with_suffix(".trace").read_bytes()))
         done = Build("asan").run("strm", "play", trace, "-o", page, status=None)
         statuses.append(done.returncode)

@@ -213,7 +213,7 @@ const CONTROLS = [
 function isTaken({target, key}) {
   const isVertical = key === 'ArrowUp' || key === 'ArrowDown';
   return guide.open || target === stepInput ||
-    (isVertical && (target === speedInput || target === byId('source'))) ||
+    (isVertical && (target === speedInput || byId('source').contains(document.activeElement))) ||
     (key === ' ' && (target === speedInput || target instanceof HTMLButtonElement));
 }
 
@@ -255,6 +255,7 @@ function listen() {
   addEventListener('hashchange', paused(() => visit(placeInAddress())));
   addEventListener('resize', () => {
     forgetLayouts();
+    forgetListings();
     paintChart();
     draw();
   });

@@ -1,5 +1,5 @@
 /* Draws the running callback's source, and the output so far. */
-/* exported drawSource, drawOutput */
+/* exported drawSource, forgetListings, drawOutput */
 
 /** One group for each of these kinds. */
 const TOKEN_KINDS = ['comment', 'string', 'call', 'keyword'];
@@ -23,8 +23,27 @@ function colouredLines(func) {
   return lines.map((line, i) => make('div.line', make('i', String(func.firstLine + i)), line));
 }
 
-/** @type {Func | undefined | null} */
-let funcOnShow = null;
+/** @type {Map<Func, HTMLElement>} Each stays in the page, where it keeps its layout. */
+const listings = new Map();
+
+/** @param {Func} func */
+function listingOf(func) {
+  let listing = listings.get(func);
+  if (!listing) {
+    listing = make('div.listing.scrolls', ...func.source.length > 0 ? colouredLines(func)
+      : [make('p.empty', 'The trace has no source for this callback. ',
+        'That takes a build with -g, and the source file in its place during the run.')]);
+    listings.set(func, listing);
+    byId('source').append(listing);
+    fitType(listing);
+  }
+  return listing;
+}
+
+function forgetListings() {
+  listings.clear();
+  byId('source').replaceChildren();
+}
 
 /**
  * The task's callback, unless the chosen moment is inside a fused call or a close_func.
@@ -48,18 +67,10 @@ function drawSource(scene) {
     ...callbackWords(isLong ? {func} : {func, stream}),
     func.file && ` · ${func.file}:${func.line}`,
   ] : []);
-  if (func === funcOnShow) return;
-  funcOnShow = func;
   source.hidden = !func;
   byId('welcome').hidden = !source.hidden;
-  if (func && func.source.length > 0) {
-    source.replaceChildren(...colouredLines(func));
-  } else {
-    source.replaceChildren(make('p.empty', 'The trace has no source for this callback. ',
-      'That takes a build with -g, and the source file in its place during the run.'));
-  }
-  source.scrollTop = 0;
-  fitType(source);
+  const chosen = func && listingOf(func);
+  for (const listing of listings.values()) listing.classList.toggle('away', listing !== chosen);
 }
 
 /** @param {Scene} scene */
