@@ -2,11 +2,11 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "cli/reports/engines.h"
 #include "cli/scores.h"
 #include "cli/styles.h"
 #include "cli/subject.h"
 #include "strm_buffer.h"
-#include "variants/runner/compare.h"
 
 enum {
   DEFAULT_RUNS = 5,
@@ -40,7 +40,7 @@ static int run(const struct arguments *args) {
 
   struct subject subject;
   struct scores scores;
-  bool has_scores = subject_open(&subject, invocation.argv, invocation.seconds) &&
+  bool has_scores = subject_open(&subject, invocation.argv, invocation.seconds, complain) &&
                     compare_engines(&subject, runs, &scores);
   subject_close(&subject);
   set_title(&scores, args, &invocation);

@@ -3,12 +3,12 @@
 #include <limits.h>
 
 #include "cli/program.h"
+#include "cli/reports/outcomes.h"
+#include "cli/reports/wording.h"
 #include "cli/subject.h"
 #include "cli/view.h"
 #include "core/engine.h"
 #include "variants/engines/engines.h"
-#include "variants/runner/explore.h"
-#include "variants/runner/wording.h"
 
 enum {
   DEFAULT_RUNS = 200,
@@ -92,8 +92,8 @@ static int run(const struct arguments *args) {
   if (open_output(args, &out) != 0)
     return EXIT_FAILURE;
 
-  bool has_outcomes =
-      subject_open(&subject, invocation.argv, invocation.seconds) && explore_seeds(&exploration);
+  bool has_outcomes = subject_open(&subject, invocation.argv, invocation.seconds, complain) &&
+                      explore_seeds(&exploration);
   if (has_outcomes)
     report(args, &invocation, &exploration, &out);
   subject_close(&subject);

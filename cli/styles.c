@@ -3,12 +3,12 @@
 
 #include <stdlib.h>
 
+#include "cli/reports/styles.h"
 #include "cli/scores.h"
 #include "cli/subject.h"
 #include "lang/lang.h"
 #include "variants/engines/engines.h"
 #include "variants/runner/rally.h"
-#include "variants/runner/styles.h"
 
 int run_compare_styles(const struct arguments *args, int runs, double default_seconds) {
   if (args->count > 0 || args->program != NULL || option_text(args, "eval") != NULL)

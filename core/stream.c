@@ -62,10 +62,6 @@ void strm_set_name(strm_stream *strm, const char *name) {
   TRACE(NAME, .stream = strm->id, .text = copy, .length = strlen(copy));
 }
 
-int strm_is_open(const strm_stream *strm) {
-  return strm->phase < STRM_IN_CLOSE_FUNC;
-}
-
 strm_stream *strm_next_open(const strm_stream *strm) {
   return strm->newer == &open_streams ? NULL : strm->newer;
 }

@@ -6,16 +6,6 @@
 
 #include "strm_stage.h"
 
-/* The values of strm->phase, in the order in which a stream goes through them. */
-enum strm_phase {
-  STRM_OPEN,
-  STRM_ENDING,        /* its input has ended; its own callback loop has yet to */
-  STRM_ENDED,         /* stage->end has run; a callback loop that it started goes on */
-  STRM_IN_CLOSE_FUNC, /* close_func is running */
-  STRM_DRAINING,      /* a callback loop that close_func started goes on */
-  STRM_CLOSED,
-};
-
 static inline bool strm_takes_items(const strm_stream *strm) {
   return strm->phase <= STRM_ENDING;
 }

@@ -75,8 +75,20 @@ void strm_timer_start(strm_stream *strm, double ms, strm_func cb);
 
 /* ---- Closing and failing ---- */
 
+/* The values of strm->phase, in the order in which a stream goes through them. */
+enum strm_phase {
+  STRM_OPEN,
+  STRM_ENDING,        /* its input has ended; its own callback loop has yet to */
+  STRM_ENDED,         /* stage->end has run; a callback loop that it started goes on */
+  STRM_IN_CLOSE_FUNC, /* close_func is running */
+  STRM_DRAINING,      /* a callback loop that close_func started goes on */
+  STRM_CLOSED,
+};
+
 /* Returns 1 until the stream's close_func is called. */
-int strm_is_open(const strm_stream *strm);
+static inline int strm_is_open(const strm_stream *strm) {
+  return strm->phase < STRM_IN_CLOSE_FUNC;
+}
 
 /* Between these two calls the stream outlives its sources, failed ones too, and its receivers.
  * It still closes when the loop runs dry, or after strm_let_close() with its next last source.

@@ -37,15 +37,4 @@ static inline bool exploration_is_sound(const struct exploration *exploration) {
   return exploration->outcome_count == 1 && exploration->first_success == 1;
 }
 
-/* A shell command that repeats a run is `before`, the seed, and `after`. */
-struct replay_command {
-  const char *before, *after;
-  bool lacks_input; /* the input came from a pipe, so the command cannot name it */
-};
-
-void exploration_write_text(const struct exploration *exploration,
-                            const struct replay_command *replay, FILE *file);
-void exploration_write_json(const struct exploration *exploration,
-                            const struct replay_command *replay, FILE *file);
-
 #endif

@@ -8,7 +8,6 @@
 #include <sys/stat.h>
 
 #include "strm_stage.h"
-#include "viz/output.h"
 
 #define GIB ((uint64_t)1 << 30)
 
@@ -16,33 +15,35 @@ enum {
   SILENCE_BEFORE_NOTE_MS = 3000
 };
 
-static bool complain_of_disk(void) {
-  complain("cannot use a temporary file: %s (TMPDIR says where they go)", strerror(errno));
+static bool complain_of_disk(const struct subject *subject) {
+  subject->complain("cannot use a temporary file: %s (TMPDIR says where they go)", strerror(errno));
   return false;
 }
 
 /* ---- The input ---- */
 
 /* Copies our standard input to its end. Returns its size, or -1 after a message. */
-static int64_t copy_input(FILE *copy) {
+static int64_t copy_input(struct subject *subject) {
+  FILE *copy = subject->copied_input;
   struct pollfd input = {.fd = STDIN_FILENO, .events = POLLIN};
   if (poll(&input, 1, SILENCE_BEFORE_NOTE_MS) == 0)
-    complain("waiting for the end of standard input; add < /dev/null if the program needs none");
+    subject->complain(
+        "waiting for the end of standard input; add < /dev/null if the program needs none");
   char bytes[64 * 1024];
   for (uint64_t size = 0; size <= GIB;) {
     ssize_t count = read(STDIN_FILENO, bytes, sizeof bytes);
     if (count < 0 && (errno == EAGAIN || errno == EINTR))
       poll(&input, 1, -1);
     else if (count < 0)
-      return complain("cannot read standard input: %s", strerror(errno));
+      return subject->complain("cannot read standard input: %s", strerror(errno));
     else if (fwrite(bytes, 1, count, copy) < (size_t)count || fflush(copy) != 0)
-      return complain("cannot keep a copy of standard input: %s", strerror(errno));
+      return subject->complain("cannot keep a copy of standard input: %s", strerror(errno));
     else if (count == 0)
       return (int64_t)size;
     else
       size += count;
   }
-  return complain("standard input is longer than 1 GiB; if it ends, give it as a file");
+  return subject->complain("standard input is longer than 1 GiB; if it ends, give it as a file");
 }
 
 /* Returns the size of the input, or -1 after a message. */
@@ -54,19 +55,20 @@ static int64_t open_input(struct subject *subject) {
   if (S_ISREG(status.st_mode)) {
     subject->input_start = lseek(fd, 0, SEEK_CUR);
   } else if ((subject->copied_input = nameless_file()) == NULL) {
-    complain_of_disk();
+    complain_of_disk(subject);
     return -1;
   } else {
     fd = fileno(subject->copied_input);
-    status.st_size = copy_input(subject->copied_input);
+    status.st_size = copy_input(subject);
   }
   if ((subject->child.input = fcntl(fd, F_DUPFD_CLOEXEC, 3)) < 0)
-    return complain("cannot use standard input: %s", strerror(errno));
+    return subject->complain("cannot use standard input: %s", strerror(errno));
   return status.st_size;
 }
 
-bool subject_open(struct subject *subject, char *const *argv, double seconds) {
-  *subject = (struct subject){.child = {.argv = argv, .seconds = seconds}};
+bool subject_open(struct subject *subject, char *const *argv, double seconds,
+                  subject_complainer *complain) {
+  *subject = (struct subject){.child = {.argv = argv, .seconds = seconds}, .complain = complain};
   if ((subject->input_size = open_input(subject)) < 0)
     return false;
   /* Only a runaway meets these: they are there to save the disk and the machine. */
@@ -75,7 +77,7 @@ bool subject_open(struct subject *subject, char *const *argv, double seconds) {
   return ((subject->counts = nameless_file()) != NULL &&
           (subject->output = nameless_file()) != NULL &&
           (subject->baseline = nameless_file()) != NULL) ||
-         complain_of_disk();
+         complain_of_disk(subject);
 }
 
 void subject_close(struct subject *subject) {
@@ -134,13 +136,14 @@ static bool is_of_use(const struct subject *subject, const struct observation *s
   const char *name = subject->child.argv[0];
   const struct child_result *result = &seen->result;
   if (result->ending == CHILD_NOT_STARTED)
-    complain("cannot run %s: %s", name, strerror(result->code));
+    subject->complain("cannot run %s: %s", name, strerror(result->code));
   else if (seen->counts.processes == 0 && child_succeeded(result))
-    complain("%s does not link libstrm, so no engine or seed would change it", name);
+    subject->complain("%s does not link libstrm, so no engine or seed would change it", name);
   else if (seen->counts.processes == 0 && !subject->is_known_to_link)
-    complain("%s does not link libstrm, or did not get that far: it %s%s%.*s", name,
-             child_describe(&subject->child, result).text, seen->errors.length > 0 ? ": " : "",
-             (int)seen->errors.length, seen->errors.bytes);
+    subject->complain("%s does not link libstrm, or did not get that far: it %s%s%.*s", name,
+                      child_describe(&subject->child, result).text,
+                      seen->errors.length > 0 ? ": " : "", (int)seen->errors.length,
+                      seen->errors.bytes);
   else
     return true;
   return false;
@@ -158,11 +161,11 @@ bool subject_observe(struct subject *subject, const char *engine, const uint64_t
 
   struct strm_counts counts = {.magic = STRM_COUNTS_MAGIC};
   if (pwrite(counts_fd, &counts, sizeof counts, 0) < 0 || !transcript_clear(subject->output))
-    return complain_of_disk();
+    return complain_of_disk(subject);
   seen->result =
       run(subject, &settings, (struct child_sink){transcript_take, subject->output}, &seen->errors);
   if (!transcript_finish(subject->output) || pread(counts_fd, &counts, sizeof counts, 0) < 0)
-    return complain_of_disk();
+    return complain_of_disk(subject);
 
   seen->counts = counts;
   seen->digest = transcript_digest(subject->output);

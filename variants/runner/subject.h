@@ -1,5 +1,5 @@
 /* The program that `strm compare` or `strm explore` runs again and again, on one input.
- * A function here that returns false has said why on standard error. */
+ * A function here that returns false has said why, through `complain`. */
 #ifndef STRM_SUBJECT_H
 #define STRM_SUBJECT_H
 
@@ -9,7 +9,11 @@
 #include "variants/runner/child.h"
 #include "variants/runner/transcript.h"
 
+/* Shows a message to the user, and returns -1. */
+typedef int subject_complainer(const char *format, ...) __attribute__((format(printf, 1, 2)));
+
 struct subject {
+  subject_complainer *complain;
   struct child child; /* its arguments, input and limits */
   off_t input_start, input_size;
   FILE *copied_input; /* of a pipe; NULL if the input is a file, or there is none */
@@ -21,7 +25,8 @@ struct subject {
 
 /* Takes our own standard input as the input of every run. A pipe is read to its end first, and a
  * terminal counts as no input. Call subject_close() whatever this returns. */
-bool subject_open(struct subject *subject, char *const *argv, double seconds);
+bool subject_open(struct subject *subject, char *const *argv, double seconds,
+                  subject_complainer *complain);
 void subject_close(struct subject *subject);
 
 /* The first bytes of something. */

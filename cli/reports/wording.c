@@ -1,5 +1,5 @@
 /* Turns what a program wrote, and how it was called, into text that is safe to show and paste. */
-#include "variants/runner/wording.h"
+#include "cli/reports/wording.h"
 
 #include <inttypes.h>
 #include <stdlib.h>

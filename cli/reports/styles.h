@@ -1,6 +1,6 @@
 /* One job in each of the four styles: what does it cost to wait in that way? */
-#ifndef STRM_STYLES_H
-#define STRM_STYLES_H
+#ifndef STRM_REPORTS_STYLES_H
+#define STRM_REPORTS_STYLES_H
 
 #include "viz/scores.h"
 

@@ -1,9 +1,10 @@
 /* The outcomes of an exploration, for people and for scripts. */
+#include "cli/reports/outcomes.h"
+
 #include <inttypes.h>
 #include <jansson.h>
 
-#include "variants/runner/explore.h"
-#include "variants/runner/wording.h"
+#include "cli/reports/wording.h"
 #include "viz/text.h"
 
 enum {

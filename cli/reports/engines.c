@@ -1,10 +1,10 @@
 /* Checks, counts and times a program on each rung of the ladder. */
-#include "variants/runner/compare.h"
+#include "cli/reports/engines.h"
 
 #include <stdlib.h>
 
+#include "cli/reports/wording.h"
 #include "variants/engines/engines.h"
-#include "variants/runner/wording.h"
 
 enum {
   TIME,

@@ -1,6 +1,6 @@
 /* One program under every engine: do they agree, and what does each rung buy? */
-#ifndef STRM_COMPARE_H
-#define STRM_COMPARE_H
+#ifndef STRM_REPORTS_ENGINES_H
+#define STRM_REPORTS_ENGINES_H
 
 #include "variants/runner/subject.h"
 #include "viz/scores.h"

@@ -1,6 +1,7 @@
-/* Measures the job of rally.h. Each figure is the difference between two whole runs, of which one
- * has more hops or more stages, so the cost of starting the program falls out. */
-#include "variants/runner/styles.h"
+/* Measures the job of variants/runner/rally.h. Each figure is the difference between two whole
+ * runs, of which one has more hops or more stages, so the cost of starting the program falls out.
+ */
+#include "cli/reports/styles.h"
 
 #include <errno.h>
 #include <inttypes.h>
@@ -143,7 +144,7 @@ bool compare_styles(const struct style_trial *trial, struct scores *scores) {
       .argv = {trial->command, "rally", "--style", NULL, "--stages", s.stages, "--hops", s.hops}};
   if (freopen("/dev/null", "r", stdin) == NULL) /* or subject_open() would wait for its end */
     return complain("cannot open /dev/null: %s", strerror(errno)) == 0;
-  bool is_well = subject_open(&s.subject, s.argv, trial->seconds);
+  bool is_well = subject_open(&s.subject, s.argv, trial->seconds, complain);
   for (int style = 0; style < STYLES && is_well; style++)
     is_well = count_style(&s, style);
   is_well = is_well && time_styles(&s);
