@@ -26,6 +26,16 @@ const struct builtin *find_builtin(const char *name) {
   return search(name, 0);
 }
 
+int is_function(const struct builtin *builtin) {
+  const struct builtin *const of_values[] = {string_builtins, case_builtins, split_builtins,
+                                             number_builtins};
+  for (size_t i = 0; i < sizeof of_values / sizeof(const struct builtin *); i++)
+    for (const struct builtin *other = of_values[i]; other->name != NULL; other++)
+      if (other == builtin)
+        return 1;
+  return 0;
+}
+
 const struct builtin *builtin_at(size_t index) {
   return search(NULL, index);
 }

@@ -42,6 +42,9 @@ extern const struct builtin pipe_builtin, go_builtin;
 const struct builtin *find_builtin(const char *name);
 const struct builtin *builtin_at(size_t index);
 
+/* Whether it makes a value of a value, as `toupper` does, and so is no stream. */
+int is_function(const struct builtin *builtin);
+
 /* These check an argument. They return 1, or 0 if they have thrown. */
 
 ALWAYS_INLINE int need_string(const struct instruction *call, const strm_value *value) {

@@ -39,12 +39,26 @@ static int accept(struct parser *p, int kind) {
   return 1;
 }
 
+/* What somebody who is used to another language may have meant by the next token. */
+static const char *hint(const struct parser *p) {
+  char before = p->end > 0 ? p->source->text[p->end - 1] : ' ';
+  if (p->token.kind == '[' && p->token.start == p->end)
+    return "; an item of an array is written a(0)";
+  if (p->token.kind == T_ARROW || (p->token.kind == '|' && before == '{'))
+    return "; a block is written {x -> x}";
+  if (p->token.kind == '=' && (before == '+' || before == '-'))
+    return "; write x = x + 1";
+  if ((p->token.kind == T_AND || p->token.kind == T_OR) && before == ')')
+    return "; after 'if (', the condition ends at the matching ')'";
+  return "";
+}
+
 static __attribute__((noreturn)) void expected(struct parser *p, const char *what) {
   int length = p->token.end - p->token.start;
   if (p->token.kind == T_END)
     mistake(p->source, p->end, "expected %s, but the program ends here", what);
-  mistake(p->source, p->token.start, "expected %s, not '%.*s'", what,
-          length < SHOWN_BYTES ? length : SHOWN_BYTES, p->source->text + p->token.start);
+  mistake(p->source, p->token.start, "expected %s, not '%.*s'%s", what,
+          length < SHOWN_BYTES ? length : SHOWN_BYTES, p->source->text + p->token.start, hint(p));
 }
 
 /* Whether the next token may go on with the expression before it. */

@@ -113,6 +113,10 @@ static void use_builtin(struct resolver *r, struct node *node, const struct buil
 
 static __attribute__((noreturn)) void refuse_count(struct resolver *r, const struct node *node,
                                                    const struct builtin *builtin, int count) {
+  if (is_function(builtin) && count == 0)
+    refuse_name(r->source, node);
+  if (!is_function(builtin) && node->left != NULL && count == builtin->most + 1)
+    mistake(r->source, node->place.caret, "%s follows a '|', not a '.'", builtin->name);
   if (builtin->least == builtin->most)
     mistake(r->source, node->place.caret, "%s takes %d argument%s, not %d", builtin->name,
             builtin->most, builtin->most == 1 ? "" : "s", count);

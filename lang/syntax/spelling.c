@@ -43,7 +43,11 @@ void refuse_name(struct source *source, const struct node *node) {
   static const char *const words[] = {"true", "false", "nil", "skip", "break", "emit", "while"};
   const char *name = node->symbol->name;
   uint32_t at = node->place.caret;
-  if (find_builtin(name) != NULL)
+  const struct builtin *builtin = find_builtin(name);
+  if (builtin != NULL && is_function(builtin))
+    mistake(source, at, "%s is a function and needs a value; a stage is written {x -> x.%s(%s)}",
+            name, name, builtin->least > 1 ? "..." : "");
+  if (builtin != NULL)
     mistake(source, at, "unknown name '%s'; to call the built-in, write %s()", name, name);
 
   /* A name that has little in common with the typed one would be no help. */

@@ -5,10 +5,15 @@ import socket
 import struct
 
 from probes import descriptors, expect, receive, running, wait_until
-from support import TIMEOUT
+from support import ROOT, TIMEOUT
 
-ECHO = "tcp_server(PORT) | each{client -> client | client}"
-CHAT = "room = chan(); tcp_server(PORT) | each{client -> client | room; room | client}"
+
+def example(name):
+    """A program of the manual, with PORT in place of its port."""
+    return (ROOT / f"docs/examples/{name}.strm").read_text().replace("9000", "PORT")
+
+
+ECHO, CHAT, NETCAT = example("echo"), example("chat"), example("netcat")
 
 
 @contextlib.contextmanager

@@ -5,8 +5,8 @@ import time
 
 import pytest
 
-from network import CHAT, ECHO, allow_descriptors, check_echo, listening_addresses, reserved
-from network import reset, serving, visit, wait_for_descriptors
+from network import CHAT, ECHO, NETCAT, allow_descriptors, check_echo, listening_addresses
+from network import reserved, reset, serving, visit, wait_for_descriptors
 from probes import expect, finish, in_background, numbered, peak_kb, processor_seconds, receive
 from probes import running, wait_until, wait_until_asleep
 from support import PLAIN, Build
@@ -191,8 +191,8 @@ def test_those_who_leave_a_quiet_room_keep_no_one_out(engine):
 
 # ---- Clients ----
 
-def netcat(host, port):
-    return "strm", "run", "-e", f's = tcp_socket("{host}", {port}); stdin | s; s | stdout'
+def netcat(port):
+    return "strm", "run", "-e", NETCAT.replace("PORT", str(port))
 
 
 def test_a_client_sends_all_and_then_hears_all(threaded):
@@ -200,7 +200,7 @@ def test_a_client_sends_all_and_then_hears_all(threaded):
     text = numbered(3000)
     with reserved() as listener:
         listener.listen()
-        with running(threaded, *netcat("localhost", listener.getsockname()[1])) as process:
+        with running(threaded, *netcat(listener.getsockname()[1])) as process:
             process.stdin.write(text)
             with listener.accept()[0] as peer:
                 peer.sendall(b"first\r\n")
