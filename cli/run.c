@@ -47,7 +47,8 @@ static int run(const struct arguments *args) {
 
 COMMAND(.name = "run", .summary = "run a pipeline", .operands = "(-e PROGRAM | FILE)", .most = 1,
         .group = GROUP_RUN, .options = options,
-        .details = "The program is in the pipeline notation, which docs/notation.md describes. It "
+        .details = "The program is in the pipeline notation, which docs/notation.md describes; "
+                   "`make install` puts docs/ in PREFIX/share/doc/strm. It "
                    "builds ordinary streams, and the loop runs them once its top level has "
                    "finished.\n\n"
                    "The exit status is 1 if a stream fails, and 2 if the program has a mistake.",

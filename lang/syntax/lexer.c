@@ -79,10 +79,13 @@ static __attribute__((noreturn)) void refuse_character(struct source *source, ui
   mistake(source, at, "unexpected character %c", *text);
 }
 
-static struct token skip_blanks(const struct source *source, uint32_t at) {
+static struct token skip_blanks(struct source *source, uint32_t at) {
   struct token token = {0};
   for (int is_comment = 0; at < source->length; at++) {
     char c = source->text[at];
+    /* If lines ended so, the first comment would swallow the whole program. */
+    if (c == '\r' && at + 1 < source->length)
+      mistake(source, at, "a carriage return alone ends no line; save the file with \\n or \\r\\n");
     token.begins_line |= c == '\n';
     is_comment = c != '\n' && (is_comment || c == '#');
     if (!is_comment && !isspace((unsigned char)c))

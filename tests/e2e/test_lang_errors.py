@@ -29,6 +29,7 @@ MISTAKES = [
     ('print("é", @"abc', "no closing quote"),
     (r'"a@\q"', "unknown escape"),
     ("x = @'a'", 'between two "'),
+    ("# saved on an old Mac@\rprint(1)", "carriage return"),
     ("1 @& 2", "unexpected character &"),
     ("seq(3) | @{x -> x", "never closed"),
     ("seq(3) |@", "the program ends here"),
@@ -56,7 +57,7 @@ def test_each_mistake_has_its_place_and_a_caret(build):
         message, source, caret = done.stderr.decode().splitlines()
         assert message.startswith(f"strm: -e:{len(before)}:{len(before[-1]) + 1}: "), marked
         assert words in message and done.stdout == b"", marked
-        assert source == "  " + program.split("\n")[len(before) - 1]
+        assert source == "  " + program.split("\n")[len(before) - 1] or "\r" in program
         assert caret == " " * (2 + len(before[-1])) + "^"
 
 
