@@ -1,7 +1,7 @@
 # `make demo` traces two small runs and draws them. `make docs` redraws the manual's pictures, by
 # running every script in docs/draw/; DRAW=docs/draw/NAME runs just that one.
 
-PACKAGES_docs += $(PACKAGES_test)
+PACKAGES_docs += $(PACKAGES_test) pngquant
 DRAW ?= $(shell find docs/draw -maxdepth 1 -type f -perm -u+x | sort)
 DOCS_ENV = STRM=$(abspath $(BUILD))/strm BIN=$(abspath $(BUILD))/bin
 

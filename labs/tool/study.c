@@ -160,7 +160,7 @@ static bool watch_round(struct check *check) {
   return is_done;
 }
 
-int study_watch(struct workspace *workspace, const struct lab *lab) {
+int study_watch(struct workspace *workspace, const struct lab *chosen) {
   json_int_t digests[MOST_LABS] = {0};
   int watcher = inotify_init1(IN_CLOEXEC);
   for (size_t i = 0; i < course.count; i++) {
@@ -172,8 +172,8 @@ int study_watch(struct workspace *workspace, const struct lab *lab) {
     }
     digests[i] = workspace_digest(workspace, &course.labs[i]);
   }
-  struct check check = {lab != NULL ? lab : next_unfinished(workspace, course.labs), workspace,
-                        .trace = NULL};
+  struct check check = {.lab = chosen ? chosen : next_unfinished(workspace, course.labs),
+                        .workspace = workspace};
   while (!watch_round(&check))
     if ((check.lab = await_save(watcher, workspace, digests)) == NULL)
       return EXIT_FAILURE;

@@ -10,8 +10,8 @@ int study_check(struct check check);
 
 int study_list(struct workspace *workspace);
 
-/* `lab` may be NULL, for the first that is unfinished. */
-int study_hint(struct workspace *workspace, const struct lab *lab);
-int study_watch(struct workspace *workspace, const struct lab *lab);
+/* `chosen` may be NULL, for the first that is unfinished. */
+int study_hint(struct workspace *workspace, const struct lab *chosen);
+int study_watch(struct workspace *workspace, const struct lab *chosen);
 
 #endif

@@ -23,7 +23,8 @@ class Change:
         for name, function, text in self.edits:
             path = folder / name
             source = path.read_text()
-            path.write_text(with_body(source, function, text) if function else patched(source, text))
+            edited = with_body(source, function, text) if function else patched(source, text)
+            path.write_text(edited)
 
 
 def with_body(source, function, body):
@@ -45,7 +46,8 @@ def read(path):
         fails = re.search(r"^fails step (\d+)$", head, re.M)
         yield Change(path.stem, head.splitlines()[0], int(fails[1]) if fails else 0,
                      re.findall(r"^says (.*)", head, re.M),
-                     [re.fullmatch(r"(\S+) ?(\w*)\n(.*?)\n*", edit, re.S).groups() for edit in edits])
+                     [re.fullmatch(r"(\S+) ?(\w*)\n(.*?)\n*", edit, re.S).groups()
+                      for edit in edits])
 
 
 CHANGES = [change for path in sorted(DATA.glob("*.edits")) for change in read(path)]

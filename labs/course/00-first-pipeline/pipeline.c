@@ -4,10 +4,12 @@
 void build_pipeline(int in, int out) {
   /* TODO, step 1: make a reader of `in`, strm_funcmap(str_toupper) and a writer of `out`, and
    * connect them. */
+  (void)in, (void)out;
 }
 
 void twice(strm_stream *strm, void *item) {
   /* TODO, step 2: send the item on two times. */
+  (void)strm, (void)item;
 }
 
 /* TODO, step 3: the callbacks in the queue once the first read_cb has returned, oldest first. */

@@ -84,8 +84,8 @@ STEP(calls_back) {
 
 STEP(fans_in) {
   strm_stream *both = noting_sink("both");
-  strm_stream *digits = word_source((const char *[]){"1", "2", NULL});
-  strm_stream *letters = word_source((const char *[]){"x", NULL});
+  strm_stream *digits = named("digits", word_source((const char *[]){"1", "2", NULL}));
+  strm_stream *letters = named("letters", word_source((const char *[]){"x", NULL}));
   then(digits, both);
   then(letters, both);
   then(letters, noting_sink("one"));

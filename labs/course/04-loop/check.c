@@ -62,8 +62,8 @@ STEP(closes) {
 }
 
 STEP(tells_receivers) {
-  strm_stream *src = strm_alloc_stream(strm_task_filt, say, say_goodbye, NULL);
-  strm_stream *other = strm_alloc_stream(strm_task_filt, say, NULL, NULL);
+  strm_stream *src = named("src", strm_alloc_stream(strm_task_filt, say, say_goodbye, NULL));
+  strm_stream *other = named("other", strm_alloc_stream(strm_task_filt, say, NULL, NULL));
   then(src, noting_sink("a"));
   then(other, then(src, noting_sink("shared")));
   then(src, noting_sink("b"));
