@@ -12,6 +12,13 @@ static void add_place(const struct place *place, strm_buffer *out) {
   strm_buffer_free(&text);
 }
 
+static void add_constant(const strm_value *value, strm_buffer *out) {
+  strm_buffer text = {0};
+  show_value(value, SHOWN_BYTES, &text);
+  show_text(text.bytes, text.length, out);
+  strm_buffer_free(&text);
+}
+
 static const char *const fixed_slots[] = {
     "FN", "STATE", "VALUE", "BINDINGS", "EXCEPTION_FRAMES", "CURRENT_EXCEPTION"};
 
@@ -19,7 +26,7 @@ static void add_register(const struct reg *reg, strm_buffer *out) {
   if (reg->kind == REG_CONSTANT && reg->value.type == &block_type)
     add_place(function_of(&reg->value)->place, out);
   else if (reg->kind == REG_CONSTANT)
-    show_value(&reg->value, SHOWN_BYTES, out);
+    add_constant(&reg->value, out);
   else if (reg->kind == REG_TEMPORARY)
     strm_buffer_printf(out, "$%u", reg->number);
   else
