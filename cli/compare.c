@@ -41,7 +41,7 @@ static int run(const struct arguments *args) {
   struct subject subject;
   struct scores scores;
   bool has_scores = subject_open(&subject, invocation.argv, invocation.seconds, complain) &&
-                    compare_engines(&subject, runs, &scores);
+                    compare_engines(&subject, runs, args->program != NULL, &scores);
   subject_close(&subject);
   set_title(&scores, args, &invocation);
   return show_scores(args, &out, has_scores ? &scores : NULL);

@@ -31,7 +31,7 @@ COMMAND(.name = "timeline", .summary = "plot each task from its push to its end"
         .operands = "TRACE [TRACE]", .least = 1, .most = TIMELINE_MOST_TRACES, .options = options,
         .details = "The plot has a lane for the loop, one for the I/O thread and one for each "
                    "stream, with the depth of the queue underneath. Two traces are stacked on one "
-                   "scale. A long run is summarised: choose about 30 steps with --from and --to to "
+                   "scale. A long run is summarised: choose 10 to 20 steps with --from and --to to "
                    "see each task's name and cause.\n\n"
                    "gnuplot draws it, as text if there is no -o. A .gp file is the whole script, "
                    "data included.",

@@ -64,7 +64,7 @@ static void wait_for_dial(strm_stream *strm, void *unused) {
 strm_stream *strm_connection_source(const strm_value *value) {
   struct connection *connection = strm_connection_of(value);
   if (connection->source == NULL) {
-    connection->source = introduce(strm_read_lines(fd_of(connection)), connection, "from");
+    connection->source = introduce(strm_read_lines(fd_of(connection)), connection, "read");
     connection->start_reading = connection->source->start_func;
     if (connection->is_dialling)
       connection->source->start_func = wait_for_dial;
@@ -75,7 +75,7 @@ strm_stream *strm_connection_source(const strm_value *value) {
 strm_stream *strm_connection_sink(const strm_value *value) {
   struct connection *connection = strm_connection_of(value);
   if (connection->sink == NULL) {
-    connection->sink = introduce(strm_write_lines(fd_of(connection)), connection, "to");
+    connection->sink = introduce(strm_write_lines(fd_of(connection)), connection, "write");
     if (connection->is_dialling)
       strm_pause(connection->sink, NULL);
   }

@@ -2,8 +2,9 @@
 COMMAND_SOURCES += $(filter trace/replay/%,$(LIB_SOURCES))
 LIB_SOURCES := $(filter-out trace/replay/%,$(LIB_SOURCES))
 
-# An installed library has no source tree, so it carries the files that hold its callbacks.
-BUILT_IN_SOURCES := $(wildcard core/close.c io/*.c variants/styles/*.c)
+# An installed library has no source tree, so it carries the files that hold its callbacks,
+# and those of the notation's stages.
+BUILT_IN_SOURCES := $(wildcard core/close.c io/*.c variants/styles/*.c lang/stages/stage.c)
 $(BUILD)/obj/trace/record/built_in.o: $(BUILT_IN_SOURCES)
 $(BUILD)/obj/trace/record/built_in.o: LANGUAGE += -DBUILT_IN_SOURCES='$(BUILT_IN_SOURCES)'
 

@@ -37,8 +37,10 @@ const char *role_word(const struct replay_stream *stream) {
 
 struct phrase callback_phrase(const struct replay_func *func, const struct replay_stream *stream) {
   struct label name = text_label(func != NULL ? func->name : "the callback");
-  if (stream == NULL || strcmp(name.text, stream_label(stream).text) == 0)
+  if (stream == NULL)
     return phrase("%s", name.text);
+  if (strcmp(name.text, text_label(stream->name).text) == 0)
+    return phrase("%s", stream_label(stream).text);
   return phrase("%s of %s", name.text, stream_label(stream).text);
 }
 

@@ -6,6 +6,8 @@
 #include "cli/reports/wording.h"
 #include "variants/engines/engines.h"
 
+#define ENOUGH_TASKS 10000
+
 enum {
   TIME,
   SPEED_UP,
@@ -133,14 +135,31 @@ static const char *verdict(const struct comparison *c) {
   return "Every engine wrote the same output.";
 }
 
-bool compare_engines(struct subject *subject, int runs, struct scores *scores) {
+/* Says why the table may not show what the reader came to see. */
+static void advise(struct comparison *c, bool is_c_program) {
+  const struct score_row *rows = c->scores->rows, *top = &rows[c->scores->row_count - 1];
+  if (!c->scores->is_sound)
+    return;
+  if (rows[0].cells[TASKS].value < ENOUGH_TASKS)
+    strm_buffer_printf(&c->remarks, "With so few tasks the engine hardly matters. To compare "
+                                    "speeds, give it more input.\n");
+  else if (is_c_program && top->cells[TASKS].value > rows[0].cells[TASKS].value / 2)
+    strm_buffer_printf(&c->remarks,
+                       "Fusion and batches saved few tasks. A plain C stage gets neither until it "
+                       "has STRM_FUSIBLE\nor is a value stream: docs/examples/sevens.c shows "
+                       "how.\n");
+}
+
+bool compare_engines(struct subject *subject, int runs, bool is_c_program, struct scores *scores) {
   struct comparison c = {.subject = subject, .scores = scores, .runs = runs};
   *scores = (struct scores){.kind = "engine", .columns = columns, .runs = runs, .is_sound = true};
   bool can_go_on = true;
   for (size_t i = 0; i < strm_ladder_height && can_go_on; i++)
     can_go_on = observe(&c, scores_add_row(scores, strm_ladder[i].name, strm_ladder[i].change));
-  if (can_go_on)
+  if (can_go_on) {
     time_all(&c);
+    advise(&c, is_c_program);
+  }
   show_progress(NULL, 0, 0);
   strm_buffer_printf(&c.remarks, "%s", verdict(&c));
   snprintf(scores->remarks, sizeof scores->remarks, "%s", c.remarks.bytes);

@@ -7,6 +7,6 @@
 
 /* Observes one run on each engine, and then times `runs` more of each that succeeded. Fills in
  * all of `scores` but its title. Returns false, after a message, if there is nothing to show. */
-bool compare_engines(struct subject *subject, int runs, struct scores *scores);
+bool compare_engines(struct subject *subject, int runs, bool is_c_program, struct scores *scores);
 
 #endif

@@ -74,6 +74,18 @@ void place_locate(const struct place *place, strm_buffer *out) {
   strm_buffer_printf(out, ":%u:%u", line, column);
 }
 
+static int is_in_word(char byte) {
+  return isalnum((unsigned char)byte) || byte == '_' || byte == '"' || (byte & 0x80) != 0;
+}
+
+/* Whether the blanks between `from` and `to` end a statement, so that one line needs a ";". */
+static int ends_statement(const char *from, const char *to) {
+  return memchr(from, '\n', to - from) != NULL &&
+         (is_in_word(from[-1]) || memchr(")]}", from[-1], 3) != NULL) &&
+         (is_in_word(*to) || memchr("([{!", *to, 4) != NULL) && strncmp(to, "else", 4) != 0 &&
+         strncmp(to, "catch", 5) != 0;
+}
+
 void place_quote(const struct place *place, strm_buffer *out) {
   const char *at = place->source->text + place->start, *end = place->source->text + place->end;
   size_t limit = out->length + QUOTED_BYTES;
@@ -86,9 +98,10 @@ void place_quote(const struct place *place, strm_buffer *out) {
       at += size;
       continue;
     }
+    const char *blanks = at;
     while (at < end && (isspace((unsigned char)*at) || *at == '#'))
       at = *at == '#' ? strchrnul(at, '\n') : at + 1;
-    strm_buffer_add(out, " ", 1);
+    strm_buffer_printf(out, "%s ", ends_statement(blanks, at) ? ";" : "");
   }
   strm_buffer_printf(out, "%s", at < end ? "..." : "");
 }

@@ -11,7 +11,7 @@ from xml.etree import ElementTree
 
 import pytest
 
-from support import ENGINES, PLAIN, TIMEOUT
+from support import ENGINES, PLAIN, ROOT, TIMEOUT
 
 UPPER = PLAIN.path("docs/examples/upper")
 TEXT = b"".join(b"line %d\n" % i for i in range(500))
@@ -43,8 +43,23 @@ def test_the_table_has_a_row_for_each_engine(build):
     assert [line.split()[0] for line in lines[:7]] == ["engine", *ENGINES]
     assert re.match(r"reference +[\d.]+ .?s +±\d+% +1\.0x +[\d.]+ MiB +1,5\d\d ", lines[1])
     assert len({len(line) for line in lines[:7]}) == 1
-    assert lines[7:] == ["", "Every engine wrote the same output."]
-    assert done.stderr == b""
+    assert "give it more input" in lines[8]
+    assert lines[9:] == ["Every engine wrote the same output."] and done.stderr == b""
+
+
+@pytest.mark.parametrize("way", ["plain", "fusible", "value", "batch"])
+def test_only_a_plain_stage_is_told_how_to_gain_more(way):
+    numbers = [b"%d\n" % n for n in range(10000)]
+    report, _ = compare(PLAIN, "--", PLAIN.path("docs/examples/sevens"), way, input=b"".join(numbers))
+    assert ("STRM_FUSIBLE" in report["remarks"]) == (way == "plain")
+    done = PLAIN.run("docs/examples/sevens", way, input=b"".join(numbers))
+    assert done.stdout == b"".join(line for line in numbers if b"7" in line)
+
+
+def test_a_c_program_in_place_of_the_notation(build):
+    for command, path in ("compare", UPPER), ("explore", UPPER), ("run", ROOT / "docs/examples/upper.c"):
+        line, = build.run("strm", command, path, status=2).stderr.splitlines()
+        assert b"not in the pipeline notation" in line
 
 
 def test_the_counts_explain_the_ladder():

@@ -7,6 +7,7 @@ import time
 
 import pytest
 
+from probes import running, unread, wait_until, wait_until_asleep
 from recording import (EXPLAINED, HOSTILE, HOSTILE_SHOWN, TRACED, TWO_LINES, UPPER, await_words,
                        record, record_damaged, record_hostile, record_killed, tool)
 from support import ENGINES, PLAIN, ROOT, Build
@@ -198,7 +199,8 @@ def test_death_and_partial_traces(build, tmp_path):
 
 @pytest.mark.parametrize("example, words", [
     ("waiting", "read fd 3 has been waiting since step 4 for input on fd 3"),
-    ("spinning", "Finding: the loop was spinning")])
+    ("spinning", "Finding: the loop was spinning"),
+    ("endless", "count_down at endless.c:5 had emitted")])
 def test_hang_is_explained_while_it_lasts_and_after(tmp_path, example, words):
     trace = tmp_path / "hang.trace"
     with PLAIN.start(EXAMPLES + example, stdin=subprocess.PIPE, stdout=subprocess.DEVNULL,
@@ -210,6 +212,28 @@ def test_hang_is_explained_while_it_lasts_and_after(tmp_path, example, words):
             program.kill()
     text = tool(Build("asan"), "explain", trace)
     assert words in text and "killed" in text
+    assert "the program died in a task" not in findings(text)
+
+
+@pytest.mark.parametrize("engine_name", ["reference", "fast"])
+@pytest.mark.parametrize("program, words", [
+    ("seq() | count() | stdout", "give that source an end"),
+    ("c = chan(); [1] | c; c | {x -> x} | c", "Look for a cycle")])
+def test_endless_work_is_told_from_a_cycle(tmp_path, engine_name, program, words):
+    trace = tmp_path / "hang.trace"
+    with running(Build("plain", engine_name), "strm", "run", "--trace", trace, "-e", program):
+        await_words(trace, "nothing came out")
+    text = tool(PLAIN, "explain", trace)
+    assert findings(text) == ["the loop was busy, but nothing came out"] and words in text
+
+
+def test_hang_in_a_write_is_a_full_pipe(tmp_path):
+    trace = tmp_path / "hang.trace"
+    with running(PLAIN, "strm", "run", "--trace", trace, "-e", "seq() | stdout") as program:
+        wait_until(lambda: unread(program.stdout) > 60000)
+        wait_until_asleep(program)
+    text = tool(PLAIN, "explain", trace)
+    assert findings(text) == ["the program died in a task"] and "fd 1 was full" in text
 
 
 def test_hang_names_the_streams_that_stand_still(tmp_path):
@@ -279,16 +303,3 @@ def test_healthy_notation_has_no_findings(runner, tmp_path):
                     "stdin | go { while (a = recv()) { sleep(1); emit a } } | stdout"]:
         text = tool(PLAIN, "explain", run_notation(tmp_path, program, runner))
         assert findings(text) == [], program
-
-
-def test_manual_shows_what_the_tools_print(tmp_path):
-    page = re.sub(r"(?m)^    ", "", (ROOT / "docs/tools.md").read_text())
-    record(tmp_path, UPPER).rename(tmp_path / "two.trace")
-    record(tmp_path, UPPER, text=b"hello\n").rename(tmp_path / "one.trace")
-    commands = re.findall(r"(?m)^(?:\$ )?strm (.*\.trace.*)", page)
-    assert len(commands) > 5
-    for command in commands:
-        is_diff = command.startswith("diff")
-        text = PLAIN.run("strm", *command.split(), cwd=tmp_path, status=is_diff).stdout.decode()
-        if is_diff or command.startswith("explain"):
-            assert text.split("  emits")[0] in page

@@ -216,3 +216,10 @@ def test_trace_shows_the_2015_callbacks_and_the_source_text(tmp_path):
     events = PLAIN.events(trace)
     assert {"read_cb", "readline_cb", "write_cb"} <= {event.get("func") for event in events}
     assert {"stdin", "{x -> x.toupper()}", "take(5)", "stdout"} <= {e.get("name") for e in events}
+
+
+def test_a_name_on_one_line_keeps_its_statements_apart(tmp_path):
+    block = "go {\n n = 1 +\n 2 # three\n if n {n}\n else {0}\n emit n\n}"
+    run(PLAIN, block, b"", "--trace", tmp_path / "t")
+    assert "go { n = 1 + 2; if n {n} else {0}; emit n }" in {
+        event.get("name") for event in PLAIN.events(tmp_path / "t")}

@@ -178,7 +178,7 @@ def test_a_member_who_stops_reading_is_dropped(engine):
             if server.count_descriptors() < with_both:
                 break
         assert server.stop().endswith(
-            f"to 127.0.0.1:{deaf.getsockname()[1]}: dropped: it has left 1 MiB unread\n")
+            f"write 127.0.0.1:{deaf.getsockname()[1]}: dropped: it has left 1 MiB unread\n")
 
 
 def test_those_who_leave_a_quiet_room_keep_no_one_out(engine):

@@ -86,7 +86,8 @@ static void tell_waits(const struct facts *facts, struct output *out) {
   if (is_for_input) {
     say(out,
         "Input ends with Ctrl-D at a terminal, and in a pipe when every writer has closed it.");
-    say(out, "If the program made the pipe itself, see that it closes its own writing end.");
+    say(out, "If the program made the pipe itself, see that it closes its own writing end,");
+    say(out, "and that a child made by fork closes its copy too.");
   }
 }
 

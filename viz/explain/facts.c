@@ -147,6 +147,7 @@ static void note_transfer(struct facts *facts, uint64_t *calls, uint64_t *bytes)
   if (r->event.result > 0) {
     *bytes += r->event.result;
     facts->progress_step = facts->io_step = r->step;
+    facts->io_time = r->time;
   }
 }
 
@@ -205,7 +206,7 @@ static void note_event(struct facts *facts, struct loop_thread *loop) {
     break;
   case STRM_EV_READY:
     if (event->wait_kind == STRM_WAIT_TIMER)
-      facts->progress_step = facts->replay->step;
+      facts->progress_step = facts->timer_step = facts->replay->step;
     break;
   case STRM_EV_HOLD:
     note_hold(record, event->peer);

@@ -63,9 +63,10 @@ struct facts {
   struct stream_facts no_stream;
   uint64_t events[EVENT_KINDS];
   uint64_t max_depth, max_depth_step, asleep_ns;
-  uint64_t longest_gap_ns; /* between two tasks, where only the machine can hold the loop up */
-  uint64_t progress_step;  /* the last in which an item or a byte moved, or a timer ran out */
-  uint64_t io_step;        /* the last that read or wrote, or 0 */
+  uint64_t longest_gap_ns;   /* between two tasks, where only the machine can hold the loop up */
+  uint64_t progress_step;    /* the last in which an item or a byte moved, or a timer ran out */
+  uint64_t io_step, io_time; /* the last that read or wrote, or 0 */
+  uint64_t timer_step;       /* the last in which a timer ran out, or 0 */
   int loop_result;
   struct recent_step recent[RECENT_STEPS]; /* step n at n % RECENT_STEPS */
 };

@@ -186,24 +186,87 @@ static void find_spin(struct report *report) {
   say(out, MORE "something, use a descriptor or a timer, so that the loop can sleep.");
 }
 
+/* Of the streams that have no source and more to do, the one that ran last; or NULL. */
+static const struct replay_stream *busy_source(const struct facts *facts) {
+  const struct replay *r = facts->replay;
+  const struct replay_stream *found = NULL;
+  uint64_t latest = facts->io_step;
+  for (size_t id = 0; id < r->stream_count; id++) {
+    const struct replay_stream *stream = r->streams[id];
+    bool has_more =
+        stream->queued + stream->held > 0 || (r->running && r->running->stream == stream);
+    if (stream->sources == NULL && has_more && facts_of(facts, stream)->last_step > latest) {
+      found = stream;
+      latest = facts_of(facts, stream)->last_step;
+    }
+  }
+  return found;
+}
+
+static void find_endless_work(struct report *report) {
+  const struct facts *facts = report->facts;
+  const struct replay *r = facts->replay;
+  struct output *out = report->out;
+  if (!is_busy_in_silence(facts))
+    return;
+  const struct replay_stream *source = busy_source(facts);
+  begin_finding(report, "the loop was busy, but nothing came out");
+  say(out, EVIDENCE "For the last %s, or %s, items moved but no stream read or wrote.",
+      counted(r->step - facts->io_step, "step").text,
+      duration_label(r->time - facts->io_time).text);
+  if (source != NULL) {
+    const struct replay_func *func = facts_of(facts, source)->last_func;
+    say(out, MORE "%s%s had emitted %s, and had not closed.", callback_phrase(func, source).text,
+        place_phrase(func).text, counted(source->items_out, "item").text);
+    say(out, REMEDY "Unless the job is just long, give that source an end: strm_close after its");
+    say(out, MORE "last item, or take(n) after it. A total comes only when its input has ended.");
+  } else {
+    say(out, MORE "No source was still sending. The last %d steps ran %s.", RECENT_STEPS,
+        recent_phrase(facts).text);
+    say(out, REMEDY "Look for a cycle, which strm graph shows, or a stage that goes on calling");
+    say(out, MORE "itself. Some stream in a cycle must stop passing the item on.");
+  }
+}
+
+static void tell_death_remedy(const struct report *report) {
+  const struct replay *r = report->facts->replay;
+  struct output *out = report->out;
+  if (r->ending == REPLAY_EXITED) {
+    say(out, REMEDY "Call strm_fail or strm_close instead, so that queued items are delivered.");
+  } else if (facts_of(report->facts, r->current)->writes > 0) {
+    say(out, REMEDY "If it hung, fd %d was full, and a write blocks the loop until it is read.",
+        r->current->fd);
+    say(out, MORE "If this program is to read it, set O_NONBLOCK on that end, so that the loop");
+    say(out, MORE "can wait for room. If its reader has gone, SIGPIPE ended the program.");
+  } else {
+    say(out, REMEDY "If it hung, look there for an endless loop, or a read or write that blocks.");
+    if (r->queue.count > 0)
+      say(out, MORE "It must not wait for another stream: the %s cannot run until it returns.",
+          counted(r->queue.count, "queued task").text);
+    say(out, MORE "If C code crashed, build it with -g -fsanitize=address and run it again.");
+  }
+}
+
 static void find_death(struct report *report) {
   const struct replay *r = report->facts->replay;
   struct output *out = report->out;
   if (r->running == NULL || (r->ending != REPLAY_KILLED && r->ending != REPLAY_EXITED))
     return;
   const struct replay_func *func = r->call_depth > 0 ? r->current->start_func : r->running->func;
+  /* Ctrl-C finds a busy loop in whichever task happens to be running. */
+  if (r->ending == REPLAY_KILLED &&
+      (is_spinning(report->facts) || is_busy_in_silence(report->facts))) {
+    say(out, MORE "If the program crashed, and was not stopped, it did so in %s%s.",
+        callback_phrase(func, r->current).text, place_phrase(func).text);
+    return;
+  }
   begin_finding(report, "the program died in a task");
   say(out, EVIDENCE "Step %" PRIu64 " began %s, which did not return.", r->step,
       task_phrase(r->running).text);
   say(out, MORE "The program %s in %s%s.",
       r->ending == REPLAY_EXITED ? "called exit()" : "crashed or was killed",
       callback_phrase(func, r->current).text, place_phrase(func).text);
-  if (r->ending == REPLAY_EXITED) {
-    say(out, REMEDY "Call strm_fail or strm_close instead, so that queued items are delivered.");
-  } else {
-    say(out, REMEDY "If it hung, look there for an endless loop, or a read or write that blocks.");
-    say(out, MORE "If C code crashed, build it with -g -fsanitize=address and run it again.");
-  }
+  tell_death_remedy(report);
   say(out, MORE "strm explain --task %" PRIu64 " shows what led to that task.", r->running->id);
 }
 
@@ -242,6 +305,7 @@ void tell_findings(const struct facts *facts, struct output *out) {
   for (size_t i = 0; i < sizeof findings / sizeof *findings; i++)
     find_in_streams(&report, &findings[i]);
   find_spin(&report);
+  find_endless_work(&report);
   find_death(&report);
   if (report.count == 0)
     say_heading(out, facts->replay->is_looping ? "No findings, but the run had not ended."

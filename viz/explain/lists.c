@@ -4,6 +4,7 @@
 #include "viz/explain/sections.h"
 
 #define IDLE_STEPS 1000
+#define QUIET_NS (250 * MILLISECOND)
 
 void list_add(struct list *list, const char *item) {
   if (list->count < MOST_NAMED)
@@ -59,6 +60,13 @@ struct phrase suspension_phrase(const struct suspension *suspension) {
 
 bool is_spinning(const struct facts *facts) {
   return facts->replay->is_looping && facts->replay->step - facts->progress_step >= IDLE_STEPS;
+}
+
+bool is_busy_in_silence(const struct facts *facts) {
+  const struct replay *r = facts->replay;
+  return r->is_looping && !r->is_asleep && r->ending != REPLAY_EXITED && !is_spinning(facts) &&
+         r->step - facts->io_step >= IDLE_STEPS && r->step - facts->timer_step >= IDLE_STEPS &&
+         r->time - facts->io_time >= QUIET_NS;
 }
 
 bool is_unused(const struct facts *facts, const struct replay_stream *stream) {

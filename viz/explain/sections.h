@@ -43,6 +43,9 @@ struct phrase suspension_phrase(const struct suspension *suspension);
 /* Whether the run stops short after many steps in a row that moved nothing. */
 bool is_spinning(const struct facts *facts);
 
+/* Whether it stops short after items have long moved, but with no read, write or timer. */
+bool is_busy_in_silence(const struct facts *facts);
+
 /* Whether no source has been connected to the stream, and it has done nothing. */
 bool is_unused(const struct facts *facts, const struct replay_stream *stream);
 
