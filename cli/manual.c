@@ -1,5 +1,6 @@
 /* Hidden commands that write the man page and the bash completion from the commands' tables. */
 #include "cli/view.h"
+#include "variants/engines/engines.h"
 
 #include <ctype.h>
 #include <stdlib.h>
@@ -13,6 +14,8 @@ static const char *const variables[][2] = {
     {"STRM_TRACE_ITEMS", "0 leaves the text of items, and the bytes written, out of the trace."},
     {"STRM_ENGINE", "The engine that runs the program. The default is reference."},
     {"STRM_SEED", "Run on the schedule that this number decides."},
+    {"STRM_STACK_REPORT", "1 prints how much stack each coroutine has used, when it ends."},
+    {"STRM_SWITCH", "ucontext has coroutines switch with the portable code."},
     {"NO_COLOR", "Show no colour, even on a terminal."},
 };
 
@@ -72,25 +75,42 @@ static void put_man_page(FILE *file) {
     group = c->group;
     put_command(file, c);
   }
+  fputs(".SH ENGINES\nEach changes one thing in the one before.\n", file);
+  for (size_t i = 0; i < strm_ladder_height; i++) {
+    put_roff(file, ".TP\n.B ", strm_ladder[i].name, "\n");
+    put_roff(file, "", strm_ladder[i].change, "\n");
+  }
   fputs(".SH ENVIRONMENT\n", file);
   for (size_t i = 0; i < sizeof variables / sizeof *variables; i++) {
     put_roff(file, ".TP\n.B ", variables[i][0], "\n");
     put_roff(file, "", variables[i][1], "\n");
   }
   fputs(".SH EXIT STATUS\n0 for success; 1 for a failed run, check or comparison; 2 for wrong "
-        "usage or a program that does not compile.\n",
+        "usage or a program that does not compile.\n"
+        ".SH SEE ALSO\nThe manual, with the pipeline notation, the C library and examples, is in\n"
+        ".IR PREFIX /share/doc/strm.\n",
         file);
 }
 
 /* ---- The completion ---- */
 
+static void put_choices(FILE *file, const struct command *command,
+                        const struct command_option *option) {
+  int is_engine = strcmp(option->name, "engine") == 0;
+  if (!is_engine && (option->value == NULL || strchr(option->value, '|') == NULL))
+    return;
+  fprintf(file, "  '%s '*'--%s '*) [[ $before == --%s ]] && words='%s", command->name, option->name,
+          option->name, is_engine ? "" : option->value);
+  for (size_t i = 0; is_engine && i < strm_ladder_height; i++)
+    fprintf(file, "|%s", strm_ladder[i].name);
+  fputs("' ;;&\n", file);
+}
+
 /* Writes a branch of `case` for each option that has choices, and one for the options. */
 static void put_cases(FILE *file, const struct command *command) {
   const struct command_option *option;
   for (option = command->options; option->name != NULL; option++)
-    if (option->value != NULL && strchr(option->value, '|') != NULL)
-      fprintf(file, "  '%s '*'--%s '*) [[ $before == --%s ]] && words='%s' ;;&\n", command->name,
-              option->name, option->name, option->value);
+    put_choices(file, command, option);
   fprintf(file, "  '%s '*) [[ $word == -* ]] && words='--help", command->name);
   for (option = command->options; option->name != NULL; option++)
     fprintf(file, "|--%s", option->name);
@@ -107,6 +127,9 @@ static void put_completion(FILE *file) {
         "_strm() {\n"
         "  local word=$2 before=$3 words='' typed='' i\n"
         "  for ((i = 1; i < COMP_CWORD; i++)); do typed+=\"${COMP_WORDS[i]} \"; done\n"
+        "  typed=${typed#help }\n"
+        "  [[ $word == = ]] && word=\n"
+        "  [[ $before == = ]] && before=${COMP_WORDS[COMP_CWORD - 2]}\n"
         "  case $typed in\n",
         file);
   for (const struct command *c = commands; c != NULL && c->group != GROUP_HIDDEN; c = c->next)

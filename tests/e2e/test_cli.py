@@ -82,7 +82,9 @@ def test_the_man_page_has_every_command():
 
 
 @pytest.mark.parametrize("typed, offered", [("lo", ["log"]), ("log --q", ["--queue"]),
-                                            ("log t --format j", ["json"]), ("log ru", [])])
+                                            ("log t --format j", ["json"]), ("log ru", []),
+                                            ("log --format = j", ["json"]), ("help lo", ["log"]),
+                                            ("run --engine f", ["fused", "fast"])])
 def test_completion(typed, offered):
     script = strm("bash-completion").stdout + b"""
         COMP_WORDS=(strm "$@") COMP_CWORD=$#

@@ -109,6 +109,12 @@ def test_many_streams_share_lanes(runs, shape, count, crowd):
     assert len(script(trace, "--from", 2, "--to", 200)) < 300_000
 
 
+def test_unlike_stages_of_the_notation_do_not_share_a_lane(runs):
+    program = "s = seq(9); t = sum(); i = 0; while i < 60 {s | {x -> x} | t; i = i + 1}"
+    shown = words(runs.record("strm", "run", "-e", program))
+    assert "sum()" in shown and any(word.startswith("60 streams like") for word in shown)
+
+
 def test_fused_calls_and_batches(runs):
     def shown(engine):
         return words(runs.record(TRACED, "named", "copy", text=b"line\n" * 5, engine=engine))

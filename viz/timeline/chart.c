@@ -1,7 +1,14 @@
 /* The lanes of a chart, and the sentences that describe it. */
 #include "viz/timeline/chart.h"
 
+#include <string.h>
 #include <sys/param.h>
+
+int may_share_a_lane(const struct replay_stream *a, const struct replay_stream *b) {
+  size_t stem = strcspn(a->name, "0123456789");
+  return a->start_func == b->start_func && stem == strcspn(b->name, "0123456789") &&
+         strncmp(a->name, b->name, stem) == 0;
+}
 
 int chart_order(const struct chart *chart, int order[LANES]) {
   int count = 0;
@@ -97,6 +104,6 @@ void chart_merge_crowds(struct chart *chart) {
   for (int crowd = first_shared; crowd < MIN(chart->lane_count, LANES - 1); crowd++)
     for (int lane = first_shared - 1; lane >= LANE_FIRST_STREAM; lane--)
       if (chart->lanes[crowd].streams > OWN_LANES &&
-          chart->lanes[lane].stream->start_func == chart->lanes[crowd].stream->start_func)
+          may_share_a_lane(chart->lanes[lane].stream, chart->lanes[crowd].stream))
         merge_lane(chart, lane, crowd);
 }

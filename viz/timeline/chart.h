@@ -7,7 +7,7 @@
 #include "viz/timeline.h"
 
 #define OWN_LANES 12   /* streams that get a lane to themselves */
-#define SHARED_LANES 4 /* for the rest, by start_func; the last takes all that are left */
+#define SHARED_LANES 4 /* for the rest, by likeness; the last takes all that are left */
 #define MOST_STEPS 250 /* that are drawn one by one */
 #define MOST_MARKS 2500
 #define MOST_COLUMNS 256
@@ -133,6 +133,9 @@ struct phrase lane_name(const struct chart *chart, int lane);
 
 /* As "11 pushes: 4 carry an item, ...". */
 struct phrase chart_pushes(const struct chart *chart);
+
+/* Whether they have one start_func, and one name up to its first digit, as connections have. */
+int may_share_a_lane(const struct replay_stream *a, const struct replay_stream *b);
 
 /* Says what a column stands for. Empty if the chart is detailed. */
 struct phrase chart_summary_notice(const struct chart *chart);

@@ -25,7 +25,7 @@ struct pass {
 
 static int choose_lane(struct chart *chart, const struct replay_stream *stream) {
   for (int lane = LANE_FIRST_STREAM + OWN_LANES; lane < chart->lane_count; lane++)
-    if (chart->lanes[lane].stream->start_func == stream->start_func || lane == LANES - 1)
+    if (may_share_a_lane(chart->lanes[lane].stream, stream) || lane == LANES - 1)
       return lane;
   chart->lanes[chart->lane_count].stream = stream;
   return chart->lane_count++;
