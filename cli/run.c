@@ -47,10 +47,9 @@ static int run(const struct arguments *args) {
 
 COMMAND(.name = "run", .summary = "run a pipeline", .operands = "(-e PROGRAM | FILE)", .most = 1,
         .group = GROUP_RUN, .options = options,
-        .details = "The program is in the pipeline notation, which docs/notation.md describes; "
-                   "`make install` puts docs/ in PREFIX/share/doc/strm. It "
-                   "builds ordinary streams, and the loop runs them once its top level has "
-                   "finished.\n\n"
+        .details = "The program builds ordinary streams, and the loop runs them once its top level "
+                   "has finished. Its notation is described in docs/notation.md, which is "
+                   "installed under PREFIX/share/doc/strm.\n\n"
                    "The exit status is 1 if a stream fails, and 2 if the program has a mistake.",
         .example = "strm run -e 'seq(5) | {n -> n * n} | stdout'\n"
                    "strm run --trace t.trace -e 'stdin | {x -> x.toupper()} | stdout' < notes.txt",
