@@ -4,6 +4,7 @@
 set -eu
 cd "${AUTOGRADER:-/autograder}/source"
 command -v make >/dev/null || { apt-get update -qq && apt-get install -y -qq make; }
+chmod a+x . .. # run_autograder grades as nobody
 mkdir strm
 tar -xzf strm-*.tar.gz -C strm --strip-components=1
 make -s -C strm -j"$(nproc)" setup install PREFIX="$PWD/installed"

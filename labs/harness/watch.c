@@ -9,8 +9,8 @@
 #include "labs/harness/verdict.h"
 
 enum {
-  MOST_EVENTS = 400000,
-  MOST_PROCESSOR_MS = 500,
+  MOST_EVENTS = 60000, /* over twice what the longest step needs */
+  MOST_PROCESSOR_MS = 300,
   LOOK_EVERY_MS = 10,
   STILL_LOOKS = 8, /* this many in a row mean that nothing will ever move again */
   ORDER_LENGTH = 60,

@@ -6,7 +6,7 @@
 
 struct attempt {
   const struct lab *lab;
-  struct path scratch;
+  struct scratch scratch;
   bool is_built;
   strm_buffer compiler_said; /* safe text: why it is not built, or else any warnings */
 };

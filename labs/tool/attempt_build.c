@@ -14,7 +14,8 @@
 
 #define FLAGS                                                                                      \
   "-std=gnu11 -D_GNU_SOURCE -g -pipe -no-pie -fstack-clash-protection -Wall -Wextra -Wno-unused "  \
-  "-Wno-unused-parameter -Werror=implicit-function-declaration -Werror=return-type "               \
+  "-Wno-unused-parameter -Wno-missing-field-initializers -include stdbool.h "                      \
+  "-Werror=implicit-function-declaration -Werror=return-type "                                     \
   "-Werror=int-conversion -Werror=incompatible-pointer-types -fdiagnostics-color=never"
 #define SANITIZERS "-fsanitize=address,undefined -fno-sanitize-recover=all"
 

@@ -12,6 +12,7 @@
 
 #define INDENT "       "
 #define LARGEST_TRACE (256 << 20)
+#define PLAYER_REACH 300 /* steps; all of an endless run would take seconds to write */
 
 enum outcome {
   PASSED,
@@ -39,13 +40,21 @@ static void print_indented(const char *text) {
 
 /* ---- The trace of a failed step ---- */
 
+/* A check that calls the student's functions by itself runs no task, and leaves nothing to show. */
+static bool has_steps(const char *trace) {
+  struct replay *replay = path_exists(trace) ? replay_open(trace) : NULL;
+  bool has_any = replay != NULL && replay->total.steps > 0;
+  replay_close(replay);
+  return has_any;
+}
+
 /* Says where the runs part. Returns that step, or the last if they do not. */
 static uint64_t add_parting(strm_buffer *report, const char *yours, const char *right) {
   struct replay *a = replay_open(yours), *b = a != NULL ? replay_open(right) : NULL;
   struct diff diff = {0};
   char *text = NULL;
   size_t length;
-  if (b != NULL && diff_traces(&diff, a, b) == 0 && (diff.step > 0 || diff.agreed > 0)) {
+  if (b != NULL && diff_traces(&diff, a, b) == 0) {
     struct output out = {.file = open_memstream(&text, &length)};
     if (out.file != NULL) {
       diff_write_parting(&diff, (const char *const[]){"yours", "the right run"}, &out);
@@ -92,10 +101,10 @@ static void explain_failure(const struct check *check, const struct attempt *att
                             strm_buffer *report) {
   if (attempt->compiler_said.length > 0)
     strm_buffer_printf(report, "\nThe compiler warns:\n%s", attempt->compiler_said.bytes);
-  if (check->workspace != NULL && path_exists(attempt_trace(attempt).text)) {
+  if (check->workspace != NULL && has_steps(attempt_trace(attempt).text)) {
     uint64_t parting = compare_with_solution(attempt, step, report);
-    if (player_save(attempt_trace(attempt).text, in_lab_folder(check, "check.html").text,
-                    parting) == 0)
+    if (player_save(attempt_trace(attempt).text, in_lab_folder(check, "check.html").text, parting,
+                    PLAYER_REACH) == 0)
       strm_buffer_printf(report, "\nOpen %s/check.html to step through your run.\n",
                          check->lab->name);
   }
@@ -140,8 +149,10 @@ int check_lab(const struct check *check) {
     printf("%s: %s\n", lab->name, lab->title);
   if (check->workspace != NULL) {
     digest = workspace_digest(check->workspace, lab);
-    if (!check->is_quiet) /* it would show a run that is no longer the student's */
+    if (!check->is_quiet) { /* they would show a run that is no longer the student's */
       unlink(in_lab_folder(check, "check.html").text);
+      unlink(in_lab_folder(check, "check.trace").text);
+    }
   }
   if (attempt_build(&attempt, lab,
                     check->workspace ? workspace_lab(check->workspace, lab).text : NULL) != 0)

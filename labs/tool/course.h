@@ -1,4 +1,4 @@
-/* The installed course: its labs, each described by a lab.json. See docs/architecture.md. */
+/* The installed course: its labs, each described by a lab.json. See docs/course.md. */
 #ifndef STRM_LAB_COURSE_H
 #define STRM_LAB_COURSE_H
 

@@ -4,8 +4,10 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <ftw.h>
+#include <signal.h>
 #include <stdlib.h>
 #include <sys/stat.h>
+#include <sys/wait.h>
 #include <unistd.h>
 
 #include "viz/output.h"
@@ -79,29 +81,59 @@ int file_replace(const char *path, const char *bytes, size_t length) {
   return output_close(&out, 0);
 }
 
-int scratch_make(struct path *scratch) {
-  const char *parent = getenv("TMPDIR");
-  struct path made = path_of("%s/strm-lab-XXXXXX", parent && *parent ? parent : P_tmpdir);
-  if (mkdtemp(made.text) == NULL || realpath(made.text, scratch->text) == NULL)
-    return complain("cannot make %s: %s", made.text, strerror(errno));
-  return 0;
-}
-
 static int remove_one(const char *path, const struct stat *status, int kind, struct FTW *place) {
   (void)status, (void)kind, (void)place;
   remove(path);
   return 0;
 }
 
-void scratch_remove(const struct path *scratch) {
-  nftw(scratch->text, remove_one, 8, FTW_DEPTH | FTW_PHYS);
+/* The line ends when its maker closes it or dies, and all that it has forked since have gone. */
+static _Noreturn void sweep_when_done(const char *folder, const int line[2]) {
+  sigset_t all;
+  sigfillset(&all);
+  sigprocmask(SIG_SETMASK, &all, NULL);
+  close(line[1]);
+  if (read(line[0], &(char){0}, 1) == 0)
+    nftw(folder, remove_one, 8, FTW_DEPTH | FTW_PHYS);
+  _exit(EXIT_SUCCESS);
+}
+
+static bool start_sweeper(struct scratch *scratch) {
+  int line[2];
+  if (pipe2(line, O_CLOEXEC) != 0)
+    return false;
+  if ((scratch->sweeper = fork()) == 0)
+    sweep_when_done(scratch->text, line);
+  scratch->line = line[1];
+  close(line[0]);
+  if (scratch->sweeper < 0)
+    close(line[1]);
+  return scratch->sweeper > 0;
+}
+
+int scratch_make(struct scratch *scratch) {
+  const char *parent = getenv("TMPDIR");
+  struct path made = path_of("%s/strm-lab-XXXXXX", parent && *parent ? parent : P_tmpdir);
+  bool is_made = mkdtemp(made.text) != NULL;
+  if (is_made && realpath(made.text, scratch->text) != NULL && start_sweeper(scratch))
+    return 0;
+  complain("cannot make %s: %s", made.text, strerror(errno));
+  if (is_made)
+    rmdir(made.text);
+  return -1;
+}
+
+void scratch_remove(const struct scratch *scratch) {
+  close(scratch->line);
+  waitpid(scratch->sweeper, NULL, 0);
 }
 
 void add_lines(strm_buffer *to, const char *indent, const char *text, int most_lines) {
   for (; text != NULL && *text != '\0' && most_lines > 0; most_lines--) {
     char safe[600];
     size_t length = strcspn(text, "\n");
-    strm_buffer_printf(to, "%s%s\n", indent, text_safe(safe, sizeof safe, text, length));
+    strm_buffer_printf(to, "%s%s\n", length > 0 ? indent : "",
+                       text_safe(safe, sizeof safe, text, length));
     text += length + (text[length] == '\n');
   }
   if (text != NULL && *text != '\0')

@@ -4,6 +4,7 @@
 
 #include <limits.h>
 #include <stdbool.h>
+#include <sys/types.h>
 
 #include "strm_buffer.h"
 
@@ -28,9 +29,17 @@ int file_create(const char *path, const char *bytes, size_t length);
 /* Replaces a file, all at once or not at all. Returns 0, or -1 after a message. */
 int file_replace(const char *path, const char *bytes, size_t length);
 
-/* Makes a private folder for temporary files. Returns 0, or -1 after a message. */
-int scratch_make(struct path *scratch);
-void scratch_remove(const struct path *scratch);
+/* A private folder for temporary files. A process of its own removes it, so it goes even if the
+ * command is stopped with Ctrl-C. */
+struct scratch {
+  char text[PATH_MAX];
+  pid_t sweeper;
+  int line; /* a pipe to the sweeper, which waits for its end */
+};
+
+/* Returns 0, or -1 after a message. Of two folders, the newer must be removed first. */
+int scratch_make(struct scratch *scratch);
+void scratch_remove(const struct scratch *scratch);
 
 /* Appends at most `most_lines` lines of `text`, each made safe to show and put after `indent`. */
 void add_lines(strm_buffer *to, const char *indent, const char *text, int most_lines);

@@ -18,7 +18,7 @@ struct grading {
   char *const *folders;
   const struct lab *const *labs;
   size_t lab_count, job_count;
-  struct path scratch; /* each worker leaves its result here, in a file named after its job */
+  struct scratch scratch; /* each worker leaves its result here, in a file named after its job */
 };
 
 static json_t *grade_step(const struct attempt *attempt, size_t step) {

@@ -79,7 +79,7 @@ static int record(uint64_t seed, const char *trace) {
 }
 
 int quiz_find_facts(struct quiz_facts *facts, uint64_t seed) {
-  struct path scratch;
+  struct scratch scratch;
   if (scratch_make(&scratch) != 0)
     return -1;
   struct path trace = path_of("%s/quiz.trace", scratch.text);

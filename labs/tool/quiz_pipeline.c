@@ -50,12 +50,11 @@ static const struct {
   strm_map_func data;
 } roles[] = {
     [QUIZ_READER] = {.name = "in", .description = "strm_readio() on that file"},
-    [QUIZ_PASS] = {"pass", "start_func `pass` emits its item", pass, NULL, NULL},
-    [QUIZ_TWICE] = {"twice", "start_func `twice` emits its item two times", twice, NULL, NULL},
+    [QUIZ_PASS] = {"relay", "start_func `pass` emits its item", pass, NULL, NULL},
+    [QUIZ_TWICE] = {"echo", "start_func `twice` emits its item two times", twice, NULL, NULL},
     [QUIZ_MAP] = {"upper", "strm_funcmap(str_toupper): start_func `map_recv` emits one result",
                   map_recv, NULL, str_toupper},
-    [QUIZ_DELAY] = {"delay",
-                    "`delay` emits the item it kept, keeps the new; close_func emits the last",
+    [QUIZ_DELAY] = {"late", "start_func `delay` emits the item before; close_func emits the last",
                     delay, delay, NULL},
     [QUIZ_WRITER] = {.name = "out", .description = "strm_writeio()"},
 };

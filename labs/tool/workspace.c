@@ -3,9 +3,11 @@
 
 #include <errno.h>
 #include <ftw.h>
+#include <stdlib.h>
+#define XXH_INLINE_ALL
+#include <xxhash.h>
 
 #include "labs/tool/starter.h"
-#include "strm_value.h"
 #include "viz/output.h"
 
 #define STATE_FILE ".strm-lab.json"
@@ -69,7 +71,8 @@ int workspace_init(const char *folder) {
     status = add_lab(folder, &course.labs[i]);
   filling = folder;
   if (status != 0 || nftw(course_source(".").text, add_header, 8, 0) != 0 ||
-      add_text(folder, "compile_flags.txt", "-std=gnu11\n-D_GNU_SOURCE\n-Iinclude\n") != 0 ||
+      add_text(folder, "compile_flags.txt",
+               "-std=gnu11\n-D_GNU_SOURCE\n-includestdbool.h\n-Iinclude\n") != 0 ||
       add_text(folder, STATE_FILE, "{\"format\": 1, \"labs\": {}}\n") != 0)
     return -1;
   if (was_there)
@@ -157,9 +160,8 @@ json_int_t workspace_digest(const struct workspace *workspace, const struct lab 
   strm_buffer text = {0};
   for (size_t i = 0; i < json_array_size(lab->files); i++)
     file_read(student_file(workspace, lab, i).text, LARGEST_SOURCE, &text);
-  strm_value string = strm_string(text.bytes, text.length);
-  json_int_t digest = (json_int_t)(strm_value_hash(&string) >> 11); /* exact in any JSON reader */
-  strm_value_drop(&string);
+  /* 53 bits are exact in any JSON reader. */
+  json_int_t digest = (json_int_t)(XXH3_64bits(text.bytes, text.length) >> 11);
   strm_buffer_free(&text);
   return digest;
 }

@@ -73,14 +73,17 @@ int player_write(struct replay *r, FILE *file, uint64_t at) {
   return r->failed ? -1 : 0;
 }
 
-int player_save(const char *trace_path, const char *html_path, uint64_t at) {
+int player_save(const char *trace_path, const char *html_path, uint64_t at, uint64_t reach) {
   struct output out;
   struct replay *r = replay_open(trace_path);
   if (r == NULL)
     return -1;
+  at = at < r->to ? at : r->to;
+  r->from = at > reach ? at - reach : 0;
+  r->to = r->to - at > reach ? at + reach : r->to;
   int status = output_open(&out, html_path, (char *const[]){(char *)trace_path, NULL});
   if (status == 0)
-    status = output_close(&out, player_write(r, out.file, at < r->to ? at : r->to));
+    status = output_close(&out, player_write(r, out.file, at));
   replay_close(r);
   return status;
 }

@@ -11,7 +11,8 @@
  * Returns 0, or -1 after a message. */
 int player_write(struct replay *r, FILE *file, uint64_t at);
 
-/* The same from one file to another. An `at` past the end means the last step. */
-int player_save(const char *trace_path, const char *html_path, uint64_t at);
+/* The same from one file to another, for `reach` steps on each side of `at`. An `at` past the end
+ * means the last step. */
+int player_save(const char *trace_path, const char *html_path, uint64_t at, uint64_t reach);
 
 #endif

@@ -25,8 +25,11 @@ STEP(arms) {
   struct epoll_event reports[4];
   int fd = pipe_with_input();
   strm_epoll_open();
-  expect(strm_epoll_arm(fd, EPOLLIN, 7), "arming a new descriptor succeeds",
-         "it failed. EPOLL_CTL_MOD gives ENOENT for one that was never added.");
+  errno = 0;
+  expect(strm_epoll_arm(fd, EPOLLIN, 7), "arming a new descriptor returns true",
+         "it returned false. %s",
+         errno == ENOENT ? "EPOLL_CTL_MOD gives ENOENT for one that was never added."
+                         : "Call epoll_ctl, which returns 0 if it succeeds.");
   expect(strm_epoll_wait(reports, 4, 0) == 1 && reports[0].data.u64 == 7,
          "one report, which carries the ticket in data.u64", "there was no such report");
   expect(strm_epoll_wait(reports, 4, 0) == 0, "no second report until it is armed again",

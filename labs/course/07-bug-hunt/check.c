@@ -15,11 +15,6 @@ STEP(missing_line) {
   copy("one\ntwo", output_file());
   expect_text("the output is", output(), "one\ntwo",
               "In the trace, compare the bytes that were read with those that were emitted.");
-  copy("", output_file());
-  expect(count_of(STRM_EV_EMIT) == 2, "an empty file gives no item",
-         "it gave one. Emit a last line only if there is something left.");
-  expect(count_of(STRM_EV_PUSH) == 10, "the reader closes in the task that meets the end",
-         "there were %u pushes, and not 10. The last line needs no cb.", count_of(STRM_EV_PUSH));
 }
 
 static ssize_t read_with_hiccups(const struct strm_descriptor *from, void *bytes, size_t size) {

@@ -34,7 +34,7 @@ static const strm_protocol shape = {.name = "Shape"};
 static strm_value new_value(const strm_type *type) {
   strm_value value = strm_value_new(type, &shape, &(Line){{1, 2}, {3, 4}});
   expect(value.type == type && value.protocol == &shape, "the value has both witness tables",
-         "one is missing");
+         "one is missing. Set its `type` and its `protocol`.");
   return value;
 }
 

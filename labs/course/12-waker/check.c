@@ -125,7 +125,9 @@ static strm_poll read_to_end(void *state, const strm_context *cx) {
   ssize_t count;
   polls++;
   while (strm_poll_read(cx, async, &byte, 1, &count) == STRM_READY) {
-    if (count <= 0) {
+    expect(count >= 0, "a read of an empty pipe is pending",
+           "it was ready. has_fresh_report must be false while no wait has begun.");
+    if (count == 0) {
       strm_async_free(async);
       return STRM_READY;
     }
