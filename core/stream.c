@@ -55,11 +55,21 @@ strm_stream *strm_value_stream(strm_task_mode mode, strm_func start_func, strm_f
                                   .traits = STRM_VALUES | STRM_FUSIBLE});
 }
 
+static void free_name(strm_stream *strm) {
+  if (strm->owns_name)
+    free((char *)strm->name);
+}
+
+void strm_lend_name(strm_stream *strm, const char *name) {
+  free_name(strm);
+  strm->name = name;
+  strm->owns_name = false;
+  TRACE(NAME, .stream = strm->id, .text = name, .length = strlen(name));
+}
+
 void strm_set_name(strm_stream *strm, const char *name) {
-  char *copy = strm_or_exit(strdup(name));
-  free(strm->name);
-  strm->name = copy;
-  TRACE(NAME, .stream = strm->id, .text = copy, .length = strlen(copy));
+  strm_lend_name(strm, strm_or_exit(strdup(name)));
+  strm->owns_name = true;
 }
 
 strm_stream *strm_next_open(const strm_stream *strm) {
@@ -99,7 +109,7 @@ void strm_free_unclaimed(void) {
     leave_ring(strm);
     strm_unlink(strm);
     strm_failure_forget(strm);
-    free(strm->name);
+    free_name(strm);
     free(strm);
   }
 }

@@ -14,6 +14,9 @@ static inline bool strm_takes_items(const strm_stream *strm) {
  * bookkeeping in streams alone. */
 extern _Thread_local bool strm_on_loop_thread;
 
+/* As strm_set_name(), with no copy, so that many streams can share a name that outlasts them. */
+void strm_lend_name(strm_stream *strm, const char *name);
+
 /* The streams that have not closed, from the oldest. Both give NULL at the end. */
 strm_stream *strm_oldest_open(void);
 strm_stream *strm_next_open(const strm_stream *strm);

@@ -40,11 +40,12 @@ struct strm_stream {
   /* core/stream.c */
   uint32_t id;   /* from 0, in order of allocation */
   uint32_t refs; /* owners that have not called strm_release() */
-  char *name;
+  const char *name;
   const struct strm_stage *stage; /* see strm_stage.h; NULL for most streams */
   unsigned int traits;            /* see strm_stage.h */
-  uint64_t visit;                 /* the last walk of the graph that came here */
-  strm_stream *older, *newer;     /* neighbours in the list of open, or of closed, streams */
+  uint8_t owns_name;
+  uint64_t visit;             /* the last walk of the graph that came here */
+  strm_stream *older, *newer; /* neighbours in the list of open, or of closed, streams */
 
   /* core/link.c */
   strm_stream *receiver;    /* whom this node of a dst/nextd list means: itself, if no stand-in */
@@ -71,12 +72,12 @@ struct strm_stream {
   struct strm_failure *failure;
 
   /* core/hold.c */
+  struct strm_held *held;
+  strm_stream *awaits; /* while paused: the stream whose next item will end the pause */
   uint8_t is_crowded;  /* too many items wait for it */
   uint8_t is_clogged;  /* it has said that it is full */
   uint8_t is_paused;   /* it takes no items for now */
   uint8_t is_running;  /* one of its callbacks is on the stack */
-  strm_stream *awaits; /* while paused: the stream whose next item will end the pause */
-  struct strm_held *held;
 
   /* variants/engines/fast.c */
   uint32_t pace; /* how many items it makes in one task */

@@ -73,8 +73,8 @@ static void close_pipelines(void) {
 }
 
 int program_run(struct program *program, const char *path) {
-  strm_value block = block_value(program->top, NULL), result;
-  struct tray tray = {.out = &result, .full = &result + 1, .block = &block};
+  strm_value result;
+  struct tray tray = {.out = &result, .full = &result + 1, .block = {program->top}};
   strm_buffer report = {0};
   if (program->tree.opens_files)
     protect_inputs(program, path);

@@ -140,14 +140,19 @@ static void link_jumps(struct builder *b, struct instruction *code, uint32_t len
 
 /* A value crosses basic blocks if one of them reads it without having written it first. */
 static void note_read(struct builder *b, struct reg *reg) {
-  if (reg != NULL && reg->function == b->function && reg->written_in != b->block &&
-      reg->kind != REG_BINDING && reg->slot == 0)
+  if (reg == NULL || reg->function != b->function || reg->written_in == b->block ||
+      reg->kind == REG_BINDING)
+    return;
+  reg->is_kept = 1;
+  if (reg->slot == 0)
     reg->slot = b->function->slots++;
 }
 
 static void give_slots(struct builder *b, const struct instruction *code, uint32_t length) {
   struct function *function = b->function;
   function->slots = SLOT_USER_START;
+  if (function->frames != NULL) /* no instruction names it, but any error reads it */
+    function->frames->is_kept = 1;
   for (const struct instruction *at = code; at < code + length; at++) {
     b->block = at->block;
     visit_operands(b, at, note_read);
@@ -160,11 +165,11 @@ static void list_registers(struct builder *b) {
   for (uint32_t i = 0; i < b->registers.count; i++) {
     struct reg *reg = b->registers.items[i];
     int is_owner = (reg->kind == REG_VARIABLE || reg->kind == REG_TEMPORARY) && !reg->is_scalar;
-    if (reg->slot != 0)
+    if (reg->is_kept)
       enlist(b, &b->function->kept, reg);
     if (is_owner)
       enlist(b, &b->function->owners, reg);
-    if (is_owner || reg->slot != 0 || reg->kind == REG_BINDING)
+    if (is_owner || reg->is_kept || reg->kind == REG_BINDING)
       enlist(b, &b->function->registers, reg);
   }
 }

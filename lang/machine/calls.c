@@ -38,7 +38,7 @@ ALWAYS_INLINE void restore_registers(const struct function *function) {
 /* Returns 1 if it had to save the function's registers. The caller then calls start_afresh(). */
 ALWAYS_INLINE int push(const struct tray *tray, const struct instruction *site,
                        struct function *function, struct object *bindings) {
-  int is_in_use = function->calls++ > 0 || function == function_of(tray->block);
+  int is_in_use = function->calls++ > 0 || function == tray->block.function;
   calls[call_depth++] = (struct call){site, function, bindings, is_in_use};
   if (bindings != NULL)
     bindings->owners++;
@@ -142,58 +142,65 @@ void call_abandon(const struct instruction *at) {
 
 /* ---- Parking ---- */
 
-static void fill_slots(strm_value *slots, const struct instruction *at, struct object *bindings) {
-  struct function *function = at->function;
-  for (int i = 0; i < SLOT_USER_START; i++)
-    slots[i].type = NULL;
-  slots[SLOT_FN] = block_value(function, NULL);
-  slots[SLOT_STATE] = strm_int(at->block + 1);
-  if (bindings != NULL) {
-    bindings->owners++;
-    slots[SLOT_BINDINGS] = array_value(bindings);
-  }
-  for (uint32_t i = 0; i < function->kept.count; i++) {
-    const struct reg *reg = function->kept.items[i];
-    copy_to(&slots[reg->slot], &reg->value);
+static struct parked *new_parked(const struct function *function) {
+  return strm_allocate(sizeof(struct parked) + function->kept.count * sizeof(strm_value));
+}
+
+void parked_free(struct parked *parked) {
+  for (struct parked *inner; parked != NULL; parked = inner) {
+    for (uint32_t i = 0; i < parked->next->function->kept.count; i++)
+      discard(&parked->kept[i]);
+    if (parked->bindings != NULL)
+      object_drop(parked->bindings);
+    inner = parked->inner;
+    free(parked);
   }
 }
 
+ALWAYS_INLINE void fill_slots(struct parked *parked, const struct instruction *at) {
+  const struct list *kept = &at->function->kept;
+  parked->next = at + 1;
+  for (uint32_t i = 0; i < kept->count; i++)
+    put_copy(&parked->kept[i], kept->items[i]);
+}
+
+/* The outermost call keeps its memory from one park to the next. */
 void call_park(struct tray *tray, const struct instruction *at) {
-  size_t length = function_of(tray->block)->slots;
-  for (uint32_t i = 0; i < call_depth; i++)
-    length += calls[i].function->slots;
-  struct object *parked = object_new(length);
-  for (strm_value *slots = parked->items + length; call_depth > 0; at = pop()) {
-    slots -= at->function->slots;
-    fill_slots(slots, at, calls[call_depth - 1].bindings);
+  struct parked *inner = NULL;
+  for (; call_depth > 0; at = pop()) {
+    struct parked *parked = new_parked(at->function);
+    fill_slots(parked, at);
+    if ((parked->bindings = calls[call_depth - 1].bindings) != NULL)
+      parked->bindings->owners++;
+    parked->inner = inner;
+    inner = parked;
   }
-  fill_slots(parked->items, at, object_of(tray->block));
+  struct parked *outermost = *tray->parked ?: (*tray->parked = new_parked(at->function));
+  fill_slots(outermost, at);
   clear_registers(at->function);
-  put(tray->parked, array_value(parked));
+  if (outermost->inner != NULL)
+    parked_free(outermost->inner);
+  outermost->inner = inner;
 }
 
-static void empty_slots(strm_value *slots, const struct function *function) {
+ALWAYS_INLINE void empty_slots(struct parked *parked, const struct object *bindings) {
+  const struct function *function = parked->next->function;
+  bind_block(function, bindings);
   for (uint32_t i = 0; i < function->kept.count; i++) {
     struct reg *reg = function->kept.items[i];
-    copy_bits(&reg->value, &slots[reg->slot]);
+    copy_bits(&reg->value, &parked->kept[i]);
     if (reg->kind != REG_PARAMETER)
-      slots[reg->slot].type = NULL;
+      parked->kept[i].type = NULL;
   }
 }
 
 const struct instruction *call_unpark(struct tray *tray) {
-  struct object *parked = object_of(tray->parked);
-  const struct instruction *next = NULL;
-  strm_value *slots = parked->items;
-  do {
-    struct function *function = function_of(&slots[SLOT_FN]);
-    struct object *bindings = object_in(&slots[SLOT_BINDINGS]);
-    if (next != NULL && push(tray, next - 1, function, bindings))
-      start_afresh(function);
-    bind_block(function, bindings);
-    empty_slots(slots, function);
-    next = function->blocks.items[slots[SLOT_STATE].as.integer - 1];
-    slots += function->slots;
-  } while (slots < parked->items + parked->length);
-  return next;
+  struct parked *parked = *tray->parked;
+  empty_slots(parked, tray->block.bindings);
+  for (struct parked *inner; (inner = parked->inner) != NULL; parked = inner) {
+    if (push(tray, parked->next - 1, inner->next->function, inner->bindings))
+      start_afresh(inner->next->function);
+    empty_slots(inner, inner->bindings);
+  }
+  return parked->next;
 }

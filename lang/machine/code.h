@@ -55,7 +55,7 @@ enum opcode {
   OP_SLEEP, /* for a milliseconds */
 };
 
-/* The slots of a parked call, as in core.async. */
+/* The slots of a parked call, as in core.async. Only those in use take memory: see machine.h. */
 enum slot {
   SLOT_FN,
   SLOT_STATE, /* the number of the basic block to go on with */
@@ -78,7 +78,8 @@ struct reg {
   strm_value value;
   enum reg_kind kind;
   int is_scalar;   /* it only ever holds numbers and booleans, so it needs no dropping */
-  uint32_t slot;   /* where it is kept while parked; 0 if it never crosses basic blocks */
+  int is_kept;     /* its value crosses basic blocks, so it must outlast a park */
+  uint32_t slot;   /* where it is kept; 0 if it has none */
   uint32_t number; /* tells temporaries apart in listings */
   const char *name;
   struct function *function; /* NULL for constants, and for the variables of the top level */
@@ -118,7 +119,7 @@ struct function {
   struct list bindings;
   struct list owners;    /* those to drop when a call ends */
   struct list registers; /* those that a call of the function by itself must save */
-  struct list kept;      /* those with a slot */
+  struct list kept;      /* those that a park must keep */
   uint32_t slots;
   strm_value *first_parameter;    /* one that is never read, if the block has none */
   struct reg *frames, *exception; /* for SLOT_EXCEPTION_FRAMES and the next; NULL with no `try` */

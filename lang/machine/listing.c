@@ -6,10 +6,8 @@
 #define SHOWN_BYTES 40
 
 static void add_place(const struct place *place, strm_buffer *out) {
-  strm_buffer text = {0};
-  place_quote(place, &text);
-  show_text(text.bytes, text.length, out);
-  strm_buffer_free(&text);
+  const char *name = place_name(place);
+  show_text(name, strlen(name), out);
 }
 
 static void add_constant(const strm_value *value, strm_buffer *out) {

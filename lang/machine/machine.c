@@ -79,12 +79,6 @@ static void make_cell(const struct instruction *pc) {
   put(TO, array_value(cell));
 }
 
-ALWAYS_INLINE void put_copy(strm_value *to, const strm_value *from) {
-  strm_value value;
-  copy_to(&value, from);
-  put(to, value);
-}
-
 /* Returns 0 if the block must wait for an item. */
 static int receive(struct tray *tray, const struct instruction *pc) {
   if (tray->next == tray->end && !tray->has_ended)
@@ -134,7 +128,7 @@ enum outcome machine_run(struct tray *tray, const struct instruction *start) {
       [OP_CALL] = &&call,           [OP_EMIT] = &&emit,           [OP_RECV] = &&recv,
       [OP_SLEEP] = &&sleep,         [OP_RETURN_SCALAR] = &&give_back_scalar,
   };
-  const struct function *function = function_of(tray->block);
+  const struct function *function = tray->block.function;
   const struct instruction *pc, *target;
   int64_t integer;
   size_t index;
@@ -300,7 +294,9 @@ enum outcome machine_resume(struct tray *tray) {
   const struct instruction *next = call_unpark(tray);
   /* A recv() is tried again. */
   enum outcome outcome = machine_run(tray, next[-1].op == OP_RECV ? next - 1 : next);
-  if (outcome < WANTS_ROOM)
-    clear(tray->parked);
+  if (outcome < WANTS_ROOM) {
+    parked_free(*tray->parked);
+    *tray->parked = NULL;
+  }
   return outcome;
 }

@@ -31,16 +31,34 @@ enum use {
   SEND_ITEM_IF_TRUE,
 };
 
+/* A block, without the tables that make it a value. */
+struct closure {
+  struct function *function;
+  struct object *bindings; /* may be NULL */
+};
+
+/* The slots of a parked call. */
+struct parked {
+  const struct instruction
+      *next;               /* FN and STATE: the function, and the basic block to go on with */
+  struct object *bindings; /* NULL for the tray's own block, which has them */
+  struct parked *inner;    /* the call that this one is waiting for, or NULL */
+  strm_value kept[];       /* the other slots: one for each of function->kept */
+};
+
+/* Frees a parked call, which may be NULL, and those inside it. */
+void parked_free(struct parked *parked);
+
 /* What passes between a stage and the machine. */
 struct tray {
   strm_value *next, *end; /* the items that have yet to be used */
   strm_value *out, *full; /* where the next result goes; it is always before `full` */
-  const strm_value *block;
+  struct closure block;
   enum use use;
-  strm_value *parked;   /* nil, or an array with the slots of each parked call, outermost first */
-  strm_value *received; /* keeps the item that recv() gave last; NULL outside all stages */
-  int has_ended;        /* no items will follow */
-  double milliseconds;  /* after WANTS_TIME */
+  struct parked **parked; /* where the stage keeps its parked call, or NULL */
+  strm_value *received;   /* keeps the item that recv() gave last; NULL outside all stages */
+  int has_ended;          /* no items will follow */
+  double milliseconds;    /* after WANTS_TIME */
   const struct place *thrown_at;
 };
 
@@ -58,12 +76,12 @@ ALWAYS_INLINE void bind_block(const struct function *function, const struct obje
 /* Calls tray->block. It has no more parameters than there are arguments, and only borrows them. */
 ALWAYS_INLINE enum outcome machine_call(struct tray *tray, const strm_value *first,
                                         const strm_value *second) {
-  const struct function *function = function_of(tray->block);
+  const struct function *function = tray->block.function;
   if (first != NULL)
     copy_bits(function->first_parameter, first);
   if (second != NULL)
     copy_bits(function->parameters.items[1], second);
-  bind_block(function, object_of(tray->block));
+  bind_block(function, tray->block.bindings);
   return machine_run(tray, function->code);
 }
 

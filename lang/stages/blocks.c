@@ -62,10 +62,11 @@ static enum outcome flatmap(struct stage *stage, struct tray *tray) {
   return WANTS_ROOM;
 }
 
-static const struct stage_kind map_kind = {0, strm_task_filt, .work = map, .take_lines = map_lines};
-static const struct stage_kind each_kind = {0, strm_task_filt, .work = each};
+static const struct stage_kind map_kind = {BARE_STAGE, strm_task_filt, .work = map,
+                                           .take_lines = map_lines};
+static const struct stage_kind each_kind = {BARE_STAGE, strm_task_filt, .work = each};
 static const struct stage_kind flatmap_kind = {0, strm_task_filt, .work = flatmap};
-static const struct stage_kind filter_kind = {0, strm_task_filt, .work = filter,
+static const struct stage_kind filter_kind = {BARE_STAGE, strm_task_filt, .work = filter,
                                               .take_lines = filter_lines};
 
 strm_stream *map_stage(const strm_value *block, const struct place *place) {
@@ -198,7 +199,7 @@ static enum outcome go(struct stage *stage, struct tray *tray) {
   return outcome <= SKIPPED ? HALTED : outcome;
 }
 
-static const struct stage_kind go_kind = {0, strm_task_filt, STRM_STOPS_EARLY, .work = go,
+static const struct stage_kind go_kind = {BARE_STAGE, strm_task_filt, STRM_STOPS_EARLY, .work = go,
                                           .finish = go};
 
 /* It begins without an item, and takes none until it asks for one. */

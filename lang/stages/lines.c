@@ -16,11 +16,11 @@ static int is_chain_of(const struct function *function, unsigned flag) {
 }
 
 int map_lines(struct stage *stage, strm_value *text) {
-  if (!is_chain_of(function_of(&stage->block), KEEPS_LINES))
+  if (!is_chain_of(stage->block.function, KEEPS_LINES))
     return 0;
   /* As a temporary, the text is theirs to change in place. */
   struct reg all = {.value = strm_value_move(text), .kind = REG_TEMPORARY};
-  for (const struct instruction *at = function_of(&stage->block)->code; at->op != OP_RETURN; at++)
+  for (const struct instruction *at = stage->block.function->code; at->op != OP_RETURN; at++)
     at->run(&(struct instruction){OP_BUILTIN, 1, .to = &all, .a = &all, .builtin = at->builtin});
   strm_emit_lines(stage->strm, &all.value);
   return 1;
@@ -35,7 +35,7 @@ static const strm_value *needed_part(const struct function *function) {
 }
 
 int filter_lines(struct stage *stage, strm_value *text) {
-  const strm_value *part = needed_part(function_of(&stage->block));
+  const strm_value *part = needed_part(stage->block.function);
   if (part == NULL)
     return 0;
   strm_stream *strm = stage->strm;

@@ -1,6 +1,8 @@
 /* The callbacks of every built-in stage. */
 #include "lang/stages/stage.h"
 
+#include "core/stream.h"
+
 #define SHOWN_BYTES 200
 
 /* Yielding in the middle of a batch sends the rest of it through the queue. A stage that is
@@ -17,11 +19,14 @@ static void free_stage(struct stage *stage) {
   strm_value *backlog = backlog_of(stage, &count);
   drop_items(backlog, count);
   strm_buffer_free(&stage->backlog);
-  discard(&stage->block);
-  discard(&stage->state);
-  discard(&stage->pouring);
-  discard(&stage->parked);
+  if (stage->block.bindings != NULL)
+    object_drop(stage->block.bindings);
+  parked_free(stage->parked);
   discard(&stage->received);
+  if (stage->kind->size != BARE_STAGE) {
+    discard(&stage->state);
+    discard(&stage->pouring);
+  }
   free(stage);
 }
 
@@ -58,18 +63,17 @@ void report_thrown(const struct place *place, const strm_value *item, strm_buffe
 
 static void trace_state(const struct stage *stage, enum strm_event_kind kind, const char *awaits) {
   if (TRACING)
-    strm_trace_hook(
-        &(struct strm_event){.kind = kind,
-                             .stream = stage->strm->id,
-                             .style = STRM_STYLE_MACHINE,
-                             .state = object_of(&stage->parked)->items[SLOT_STATE].as.integer,
-                             .text = awaits,
-                             .length = awaits != NULL ? strlen(awaits) : 0});
+    strm_trace_hook(&(struct strm_event){.kind = kind,
+                                         .stream = stage->strm->id,
+                                         .style = STRM_STYLE_MACHINE,
+                                         .state = stage->parked->next->block,
+                                         .text = awaits,
+                                         .length = awaits != NULL ? strlen(awaits) : 0});
 }
 
 static void wait_for(struct stage *stage, const struct tray *tray, enum outcome outcome) {
   strm_stream *strm = stage->strm;
-  if (stage->parked.type != NULL) {
+  if (stage->parked != NULL) {
     trace_state(stage, STRM_EV_SUSPEND,
                 outcome == WANTS_ITEM   ? "recv"
                 : outcome == WANTS_ROOM ? "emit"
@@ -119,7 +123,7 @@ ALWAYS_INLINE enum outcome fill_and_send(struct stage *stage, struct tray *tray)
 ALWAYS_INLINE size_t work(struct stage *stage, strm_value *items, size_t count) {
   struct tray tray = {.next = items,
                       .end = count > 0 ? items + count : items,
-                      .block = &stage->block,
+                      .block = stage->block,
                       .parked = &stage->parked,
                       .received = &stage->received,
                       .has_ended = stage->has_ended};
@@ -197,13 +201,6 @@ static void stage_end(strm_stream *strm) {
 
 /* ---- Making stages ---- */
 
-static void name_stream(strm_stream *strm, const struct place *place) {
-  strm_buffer name = {0};
-  place_quote(place, &name);
-  strm_set_name(strm, name.bytes);
-  strm_buffer_free(&name);
-}
-
 struct stage *stage_new(const struct stage_kind *kind, const struct place *place) {
   static const struct strm_stage callbacks = {stage_end, stage_take_batch, stage_take_lines};
   struct stage *stage = strm_allocate(kind->size ?: sizeof *stage);
@@ -214,7 +211,7 @@ struct stage *stage_new(const struct stage_kind *kind, const struct place *place
       strm_value_stream(kind->mode, stage->is_paced ? stage_turn : stage_recv, stage_close, stage);
   stage->strm->stage = &callbacks;
   stage->strm->traits |= kind->traits;
-  name_stream(stage->strm, place);
+  strm_lend_name(stage->strm, place_name(place));
   return stage;
 }
 
@@ -224,7 +221,7 @@ int give_stage(const struct instruction *call, struct stage *stage) {
 }
 
 int give_stream(const struct instruction *call, strm_stream *strm) {
-  name_stream(strm, call->place);
+  strm_lend_name(strm, place_name(call->place));
   put(&call->to->value, stream_value(strm));
   return 1;
 }
@@ -240,7 +237,9 @@ int check_block(const char *who, const strm_value *block, uint32_t arguments) {
 }
 
 void stage_set_block(struct stage *stage, const strm_value *block) {
-  stage->block = strm_value_copy(block);
+  stage->block = (struct closure){function_of(block), object_of(block)};
+  if (stage->block.bindings != NULL)
+    stage->block.bindings->owners++;
   if (function_of(block)->has_effects)
     stage->strm->traits |= STRM_ONE_AT_A_TIME;
 }

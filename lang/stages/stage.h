@@ -4,6 +4,8 @@
 #ifndef STRM_LANG_STAGE_H
 #define STRM_LANG_STAGE_H
 
+#include <stdbool.h>
+
 #include "lang/builtins.h"
 #include "lang/machine/machine.h"
 #include "strm_stage.h"
@@ -19,7 +21,7 @@ struct stage;
 typedef enum outcome stage_work(struct stage *stage, struct tray *tray);
 
 struct stage_kind {
-  size_t size; /* of a struct that begins with a struct stage; 0 for just that */
+  size_t size; /* of a struct that begins with a struct stage; 0 for just that; or BARE_STAGE */
   strm_task_mode mode;
   unsigned traits;
   stage_work *work;
@@ -33,18 +35,23 @@ struct stage {
   const struct stage_kind *kind;
   const struct place *place;
 
+  struct closure block;  /* see stage_set_block() */
+  struct parked *parked; /* see struct tray */
+  strm_value received;
+  strm_buffer backlog;   /* items that came while it could not take them */
+  uint32_t backlog_used; /* how many of those are gone */
+  bool is_paced;         /* it sends strm_batch_size() items in each turn of a callback loop */
+  bool has_ended, is_busy, is_suspended;
+
   /* For the kind to use. The values are dropped when the stage closes. */
-  strm_value block, state;
+  strm_value state;
   int64_t count, limit;
   strm_value pouring; /* see pour() */
   size_t poured;
-  int is_paced; /* it sends strm_batch_size() items in each turn of a callback loop */
-
-  strm_value parked, received; /* see struct tray */
-  strm_buffer backlog;         /* items that came while it could not take them */
-  size_t backlog_used;         /* how many of those are gone */
-  int has_ended, is_busy, is_suspended;
 };
+
+/* The size for a kind that has no use for `state` and the fields after it. */
+#define BARE_STAGE offsetof(struct stage, state)
 
 /* Makes a stage named by the text at `place`. The caller has the claim on its stream. */
 struct stage *stage_new(const struct stage_kind *kind, const struct place *place);
@@ -86,8 +93,7 @@ void report_thrown(const struct place *place, const strm_value *item, strm_buffe
 /* Calls the stage's block for the next item, or goes on with that call if it was parked. */
 ALWAYS_INLINE enum outcome call_block(struct stage *stage, struct tray *tray,
                                       const strm_value *first, const strm_value *second) {
-  return UNLIKELY(stage->parked.type != NULL) ? machine_resume(tray)
-                                              : machine_call(tray, first, second);
+  return UNLIKELY(stage->parked != NULL) ? machine_resume(tray) : machine_call(tray, first, second);
 }
 
 ALWAYS_INLINE void pass_on(struct tray *tray) {

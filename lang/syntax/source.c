@@ -52,6 +52,7 @@ void source_init(struct source *source, const char *name, const char *text, size
 
 void source_free(struct source *source) {
   table_free(&source->symbols);
+  table_free(&source->quotes);
   while (source->memory != NULL) {
     struct chunk *chunk = source->memory;
     source->memory = chunk->older;
@@ -86,7 +87,7 @@ static int ends_statement(const char *from, const char *to) {
          strncmp(to, "catch", 5) != 0;
 }
 
-void place_quote(const struct place *place, strm_buffer *out) {
+static void add_quote(const struct place *place, strm_buffer *out) {
   const char *at = place->source->text + place->start, *end = place->source->text + place->end;
   size_t limit = out->length + QUOTED_BYTES;
   int is_in_string = 0;
@@ -104,6 +105,18 @@ void place_quote(const struct place *place, strm_buffer *out) {
     strm_buffer_printf(out, "%s ", ends_statement(blanks, at) ? ";" : "");
   }
   strm_buffer_printf(out, "%s", at < end ? "..." : "");
+}
+
+const char *place_name(const struct place *place) {
+  strm_value key = strm_int((intptr_t)place), *known = table_at(&place->source->quotes, &key);
+  if (known->type == NULL) {
+    strm_buffer text = {0};
+    add_quote(place, &text);
+    char *name = source_allocate(place->source, text.length + 1);
+    *known = strm_plain(memcpy(name, text.bytes, text.length));
+    strm_buffer_free(&text);
+  }
+  return known->as.plain;
 }
 
 /* A tab becomes a space, so that the caret stands right wherever the tab stops are. */

@@ -11,13 +11,14 @@ struct source {
   char *text; /* with no byte-order mark, no "\r" before "\n", and a NUL after the end */
   uint32_t length;
   struct table symbols; /* from each name to its struct symbol */
+  struct table quotes;  /* from the address of a place to its place_name() */
   struct chunk *memory;
   jmp_buf on_mistake;
 };
 
 /* A stretch of the text, and the byte in it that a caret points at. */
 struct place {
-  const struct source *source;
+  struct source *source;
   uint32_t start, end, caret;
 };
 
@@ -38,8 +39,8 @@ void list_append(struct source *source, struct list *list, void *item);
 /* Appends "NAME:LINE:COLUMN". */
 void place_locate(const struct place *place, strm_buffer *out);
 
-/* Appends the place's text on one line, cut short if it is long, and leaves a NUL after it. */
-void place_quote(const struct place *place, strm_buffer *out);
+/* The place's text on one line, cut short if it is long. It lasts until source_free(). */
+const char *place_name(const struct place *place);
 
 /* Appends three lines: the position and the message, the source line, and a caret with no newline
  * after it. */

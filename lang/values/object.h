@@ -1,5 +1,5 @@
-/* Objects: counted runs of values. One is an array's items, a block's bindings, the slots of a
- * parked call, or a cell, which holds a variable that blocks share. Only cells ever change, so
+/* Objects: counted runs of values. One is an array's items, a block's bindings, or a cell,
+ * which holds a variable that blocks share. Only cells ever change, so
  * every cycle of objects passes through one. */
 #ifndef STRM_LANG_OBJECT_H
 #define STRM_LANG_OBJECT_H

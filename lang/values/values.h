@@ -135,6 +135,12 @@ ALWAYS_INLINE void put(strm_value *to, strm_value value) {
   copy_bits(to, &value);
 }
 
+ALWAYS_INLINE void put_copy(strm_value *to, const strm_value *from) {
+  strm_value value;
+  copy_to(&value, from);
+  put(to, value);
+}
+
 ALWAYS_INLINE void put_type(strm_value *to, const strm_type *type, const strm_protocol *protocol) {
   if (LIKELY(to->type == type))
     return;
