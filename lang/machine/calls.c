@@ -99,7 +99,7 @@ const struct instruction *call_return(const struct instruction *at) {
   strm_value result;
   take_from(&result, at->a);
   const struct instruction *site = pop();
-  put(&site->to->value, result);
+  put_moved(&site->to->value, &result);
   return site + 1;
 }
 

@@ -70,20 +70,23 @@ ALWAYS_INLINE struct object *gather(const struct instruction *pc) {
 ALWAYS_INLINE void move(strm_value *to, struct reg *from) {
   strm_value value;
   take_from(&value, from);
-  put(to, value);
+  put_moved(to, &value);
 }
 
 static void make_cell(const struct instruction *pc) {
   struct object *cell = cell_new();
   copy_to(cell->items, A);
-  put(TO, array_value(cell));
+  put_array(TO, cell);
 }
 
 /* Returns 0 if the block must wait for an item. */
 static int receive(struct tray *tray, const struct instruction *pc) {
   if (tray->next == tray->end && !tray->has_ended)
     return 0;
-  put(tray->received, tray->next < tray->end ? *tray->next++ : strm_nil());
+  if (tray->next < tray->end)
+    put_moved(tray->received, tray->next++);
+  else
+    clear(tray->received);
   put_copy(TO, tray->received);
   return 1;
 }
@@ -184,7 +187,7 @@ move:
   move(TO, pc->a);
   NEXT;
 array:
-  put(TO, array_value(gather(pc)));
+  put_array(TO, gather(pc));
   NEXT;
 block:
   put(TO, block_value(pc->code, gather(pc)));
@@ -233,10 +236,9 @@ give_back:
   if (tray->use == SEND_ITEM_IF_TRUE) {
     truth = is_true(A);
     clear_registers(function);
-    if (truth)
-      copy_bits(tray->out++, tray->next);
-    else
-      discard(tray->next);
+    copy_bits(tray->out, tray->next);
+    tray->out += truth;
+    discard_if(tray->next, !truth);
     NEXT_ITEM;
   }
   if (tray->use != IGNORE_VALUE)

@@ -101,8 +101,8 @@ ALWAYS_INLINE void pass_on(struct tray *tray) {
 }
 
 ALWAYS_INLINE void send_array(struct tray *tray, struct object *items) {
-  strm_value array = array_value(items);
-  copy_bits(tray->out++, &array);
+  tray->out->type = NULL;
+  put_array(tray->out++, items);
 }
 
 ALWAYS_INLINE void use_up(struct tray *tray) {

@@ -73,7 +73,7 @@ static int change_case(const struct instruction *pc, struct casing *casing) {
     to = begin_string(&result, text.length);
   if (scan.change_case(to, text.bytes, text.length, casing->first) < text.length)
     put(&result, change_unicode(casing, text));
-  put(TO, result);
+  put_moved(TO, &result);
   return 1;
 }
 

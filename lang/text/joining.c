@@ -43,5 +43,5 @@ void put_joined(strm_value *to, const strm_value *a, const strm_value *b) {
     place->end = mempcpy(place->end, second.bytes, second.length);
     result = strm_string_in(place->box, place->end - length, length);
   }
-  put(to, result);
+  put_moved(to, &result);
 }

@@ -114,7 +114,7 @@ WITH_POPCOUNT static int split(const struct instruction *pc) {
   struct object *array = object_new(count_fields(fields));
   for (strm_value *item = array->items; next_field(&fields, &field); item++)
     cut_string(item, A, field.bytes, field.length);
-  put(TO, array_value(array));
+  put_array(TO, array);
   return 1;
 }
 
@@ -137,7 +137,7 @@ WITH_POPCOUNT static int split_item(const struct instruction *pc) {
     next_field(&fields, &field);
   strm_value item;
   cut_string(&item, A, field.bytes, field.length);
-  put(TO, item);
+  put_moved(TO, &item);
   return 1;
 }
 

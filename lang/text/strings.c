@@ -69,7 +69,7 @@ static int trim(const struct instruction *pc) {
   struct text text = trimmed(text_of(A));
   strm_value result;
   cut_string(&result, A, text.bytes, text.length);
-  put(TO, result);
+  put_moved(TO, &result);
   return 1;
 }
 

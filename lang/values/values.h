@@ -129,16 +129,36 @@ ALWAYS_INLINE void clear(strm_value *value) {
   value->type = NULL;
 }
 
-/* The put functions replace what `*to` holds. */
-ALWAYS_INLINE void put(strm_value *to, strm_value value) {
+/* As discard(), if `is_due`. For lines and numbers it does not branch on that, which matters where
+ * the processor cannot guess it. */
+ALWAYS_INLINE void discard_if(strm_value *value, int is_due) {
+  if (value->type == &strm_slice_type && value->as.slice.box->owners > 1 && !TRACING)
+    value->as.slice.box->owners -= is_due;
+  else if (!strm_value_is_trivial(value) && is_due)
+    discard(value);
+}
+
+/* The put functions replace what `*to` holds. This one takes `*value`, and leaves its bytes. */
+ALWAYS_INLINE void put_moved(strm_value *to, const strm_value *value) {
   discard(to);
-  copy_bits(to, &value);
+  copy_bits(to, value);
+}
+
+ALWAYS_INLINE void put(strm_value *to, strm_value value) {
+  put_moved(to, &value);
+}
+
+ALWAYS_INLINE void put_array(strm_value *to, struct object *items) {
+  discard(to);
+  to->as.words[0] = items;
+  to->type = &array_type;
+  to->protocol = &array_protocol;
 }
 
 ALWAYS_INLINE void put_copy(strm_value *to, const strm_value *from) {
   strm_value value;
   copy_to(&value, from);
-  put(to, value);
+  put_moved(to, &value);
 }
 
 ALWAYS_INLINE void put_type(strm_value *to, const strm_type *type, const strm_protocol *protocol) {
