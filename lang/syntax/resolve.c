@@ -91,7 +91,7 @@ static void check_in_block(struct resolver *r, const struct node *node, const ch
 /* ---- Calls ---- */
 
 static void mark_stage(struct node *node) {
-  if (node->kind == N_BLOCK)
+  if (node != NULL && node->kind == N_BLOCK)
     node->scope->is_stage = 1;
 }
 

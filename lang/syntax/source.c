@@ -82,8 +82,8 @@ static int is_in_word(char byte) {
 /* Whether the blanks between `from` and `to` end a statement, so that one line needs a ";". */
 static int ends_statement(const char *from, const char *to) {
   return memchr(from, '\n', to - from) != NULL &&
-         (is_in_word(from[-1]) || memchr(")]}", from[-1], 3) != NULL) &&
-         (is_in_word(*to) || memchr("([{!", *to, 4) != NULL) && strncmp(to, "else", 4) != 0 &&
+         (is_in_word(from[-1]) || strchr(")]}", from[-1]) != NULL) &&
+         (is_in_word(*to) || strchr("([{!", *to) != NULL) && strncmp(to, "else", 4) != 0 &&
          strncmp(to, "catch", 5) != 0;
 }
 

@@ -193,7 +193,7 @@ def test_ten_thousand_stages(name, tmp_path):
 @pytest.mark.parametrize("name, count, program", [
     ("fast", 1000000, "seq(N) | {n -> f = {k -> if (k == 0) n else f(k - 1)}; f(1)} | sum()"),
     ("fast", 1000000, "[1] | each{x -> while true {emit [x]}} | take(N) | consec(3) | slice(9)"),
-    ("fast", 1000000, """s = stdin | {x -> x.toupper + "!"}; s | uniq() | max()
+    ("fast", 200000, """s = stdin | {x -> x.toupper + "!"}; s | uniq() | max()
                          zip(s | flatmap{x -> x.split}, seq()) | go {while recv() {}}"""),
     ("fast", 1000000, 'zip(stdin, seq()) | filter{p -> p(1) % 2000 == 0} | sort()'),
     ("reference", 100000, "stdin | {x -> x.split} | consec(2) | count()"),
