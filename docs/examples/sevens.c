@@ -29,18 +29,27 @@ static void keep_batch(strm_stream *strm, strm_value *lines, size_t count) {
   strm_emit_values(strm, lines, kept);
 }
 
-static strm_stream *make_stage(const char *way) {
-  static const struct strm_stage batches = {.take_batch = keep_batch};
-  strm_stream *stage = NULL;
-  if (strcmp(way, "plain") == 0 || strcmp(way, "fusible") == 0)
-    stage = strm_alloc_stream(strm_task_filt, keep_plain, NULL, NULL);
-  if (strcmp(way, "fusible") == 0)
+static strm_stream *plain_stage(int is_fusible) {
+  strm_stream *stage = strm_alloc_stream(strm_task_filt, keep_plain, NULL, NULL);
+  if (is_fusible)
     stage->traits |= STRM_FUSIBLE; /* it does not rely on emit running nothing */
-  if (strcmp(way, "value") == 0 || strcmp(way, "batch") == 0)
-    stage = strm_value_stream(strm_task_filt, keep_value, NULL, NULL);
-  if (strcmp(way, "batch") == 0)
+  return stage;
+}
+
+static strm_stream *value_stage(int takes_batches) {
+  static const struct strm_stage batches = {.take_batch = keep_batch};
+  strm_stream *stage = strm_value_stream(strm_task_filt, keep_value, NULL, NULL);
+  if (takes_batches)
     stage->stage = &batches;
   return stage;
+}
+
+static strm_stream *make_stage(const char *way) {
+  if (strcmp(way, "plain") == 0 || strcmp(way, "fusible") == 0)
+    return plain_stage(strcmp(way, "fusible") == 0);
+  if (strcmp(way, "value") == 0 || strcmp(way, "batch") == 0)
+    return value_stage(strcmp(way, "batch") == 0);
+  return NULL;
 }
 
 int main(int argc, char **argv) {

@@ -50,14 +50,16 @@ def test_the_table_has_a_row_for_each_engine(build):
 @pytest.mark.parametrize("way", ["plain", "fusible", "value", "batch"])
 def test_only_a_plain_stage_is_told_how_to_gain_more(way):
     numbers = [b"%d\n" % n for n in range(10000)]
-    report, _ = compare(PLAIN, "--", PLAIN.path("docs/examples/sevens"), way, input=b"".join(numbers))
+    report, _ = compare(PLAIN, "--", PLAIN.path("docs/examples/sevens"), way,
+                        input=b"".join(numbers))
     assert ("STRM_FUSIBLE" in report["remarks"]) == (way == "plain")
     done = PLAIN.run("docs/examples/sevens", way, input=b"".join(numbers))
     assert done.stdout == b"".join(line for line in numbers if b"7" in line)
 
 
 def test_a_c_program_in_place_of_the_notation(build):
-    for command, path in ("compare", UPPER), ("explore", UPPER), ("run", ROOT / "docs/examples/upper.c"):
+    source = ROOT / "docs/examples/upper.c"
+    for command, path in ("compare", UPPER), ("explore", UPPER), ("run", source):
         line, = build.run("strm", command, path, status=2).stderr.splitlines()
         assert b"not in the pipeline notation" in line
 

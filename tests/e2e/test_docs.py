@@ -110,7 +110,8 @@ def test_make_goals_and_options_exist(page):
             assert goals <= make_goals(), command
         elif name := re.match(r"strm ((?:lab )?[a-z][a-z-]*)", command):
             usage = PLAIN.run("strm", *name[1].split(), "--help").stdout.decode()
-            assert all(word.split("=")[0] in usage for word in words if word.startswith("--")), command
+            options = [word.split("=")[0] for word in words if word.startswith("--")]
+            assert all(option in usage for option in options), command
 
 
 @every_page

@@ -149,7 +149,8 @@ def test_text_functions_agree_with_python(build):
     texts = ["".join(rng.choices(alphabet, k=length))
              for length in range(200) for alphabet in alphabets]
     program = """stdin | {x -> [x.length, x.toupper, x.tolower, x.reverse, x.trim, x.split,
-        x.split(","), x.split(" ,"), x.split.length, x.split(",")(-1), x.contains("b a")]} | stdout"""
+        x.split(","), x.split(" ,"), x.split.length, x.split(",")(-1), x.contains("b a")]}
+        | stdout"""
     wanted = [quoted([len(x), x.upper(), x.lower(), x[::-1], x.strip(), x.split(), x.split(","),
                       x.split(" ,"), len(x.split()), x.split(",")[-1], "b a" in x]) for x in texts]
     for name in ["reference", "fast"]:

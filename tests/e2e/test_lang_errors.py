@@ -125,7 +125,8 @@ def test_damaged_programs_never_crash(tmp_path):
         (tmp_path / "p").write_text("".join(tokens))
         done = ASAN.run("strm", "machine", tmp_path / "p", status=None)
         assert done.returncode in (0, 1, 2)
-        assert done.returncode != 2 or re.fullmatch(rb"strm: .*:\d+:\d+: .*\n.*\n *\^\n", done.stderr)
+        if done.returncode == 2:
+            assert re.fullmatch(rb"strm: .*:\d+:\d+: .*\n.*\n *\^\n", done.stderr)
 
 
 def test_operators_parse_as_python_does(tmp_path):
