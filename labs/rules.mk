@@ -31,3 +31,12 @@ install-course: $(COURSE)/runtime
 	cp -R $(COURSE) "$(INSTALL_DIR)/share/strm/course"
 	install -D -m 755 -t "$(INSTALL_DIR)/share/strm/gradescope" labs/gradescope/*
 	chmod -R a+rX "$(INSTALL_DIR)/share/strm"
+
+# What Gradescope takes, of the last commit. LABS=0,1,2 chooses the labs of the assignment.
+PACKAGES_autograder += $(PACKAGES_dist)
+
+.PHONY: autograder
+autograder: dist
+	echo '$(LABS)' > $(BUILD)/labs
+	git archive -o $(BUILD)/autograder.zip --add-file=$(BUILD)/strm-$(VERSION).tar.gz \
+		$(if $(LABS),--add-file=$(BUILD)/labs) HEAD:labs/gradescope

@@ -1,6 +1,6 @@
 #!/bin/sh
 # Gradescope runs this once, as root, to build the autograder's image.
-# Zip it with run_autograder and the tarball from `make dist`.
+# `make autograder` zips it with run_autograder and the source.
 set -eu
 cd "${AUTOGRADER:-/autograder}/source"
 command -v make >/dev/null || { apt-get update -qq && apt-get install -y -qq make; }

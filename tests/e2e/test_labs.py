@@ -33,6 +33,10 @@ def test_the_real_source_passes(lab):
     assert report.count("\n  ok ") == len(manifest(lab)["steps"])
 
 
+def test_no_step_is_earned_by_a_starter(workspace):
+    assert "\n.: 0 of " in workspace.run("grade", ".")
+
+
 @pytest.mark.parametrize("lab", LABS)
 def test_the_starter_fails_and_each_step_of_another_solution_earns_that_step(lab, workspace):
     for number, step in enumerate(steps_of(lab), 1):

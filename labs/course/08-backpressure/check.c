@@ -80,6 +80,10 @@ STEP(never_deadlocks) {
          "it stopped after %u of 6,600 hops, with each held by the other.\n"
          "A receiver that waits_for this stream must not hold it.",
          received);
+  strm_stream *outside = filter("outside", ignore);
+  then(outside, filter("full", ignore))->is_crowded = true;
+  expect(strm_is_held(outside), "outside a cycle, a full receiver still holds its source",
+         "it does not. Pass over a full receiver only if waits_for(receiver, strm).");
 }
 
 static void work_slowly(strm_stream *strm, void *unused) {
