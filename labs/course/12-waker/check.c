@@ -13,7 +13,7 @@ static void count_first_wakes(const struct strm_event *event) {
 }
 
 static void run_future(strm_poll_func poll) {
-  named("future", strm_future_stream(strm_task_filt, strm_poll_fn(poll, NULL)));
+  named("waiter", strm_future_stream(strm_task_filt, strm_poll_fn(poll, NULL)));
   strm_loop();
 }
 
