@@ -1,6 +1,7 @@
 /* The list of commands, and the parsing of one command's arguments from its table. */
 #include "cli/command.h"
 
+#include "queue/memory.h"
 #include "viz/output.h"
 #include "viz/text.h"
 
@@ -171,7 +172,10 @@ static void parse_words(struct arguments *args, int argc, char **argv) {
                       .doc = doc,
                       .help_filter = filter_help};
   args->operands = argv + 1;
-  if (argp_parse(&argp, argc, argv, ARGP_NO_HELP | ARGP_IN_ORDER, NULL, args) != 0)
+  error_t error = argp_parse(&argp, argc, argv, ARGP_NO_HELP | ARGP_IN_ORDER, NULL, args);
+  if (error == ENOMEM)
+    strm_or_exit(NULL);
+  if (error != 0)
     exit(EXIT_USAGE);
   args->operands[args->count] = NULL;
 }

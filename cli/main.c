@@ -1,7 +1,9 @@
 /* The `strm` command: finds the subcommand that the first words name, and runs it. */
 #include "cli/command.h"
+#include "queue/memory.h"
 #include "viz/output.h"
 
+#include <jansson.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -94,7 +96,13 @@ static int dispatch(int count, char **words) {
   return count > 1 ? finish_help() : EXIT_USAGE;
 }
 
+/* If it got NULL, Jansson would leave a value out and go on. */
+static void *allocate_for_json(size_t size) {
+  return strm_or_exit(malloc(size));
+}
+
 int main(int argc, char **argv) {
+  json_set_alloc_funcs(allocate_for_json, free);
   if (argc < 2) {
     list_commands(stderr, NULL);
     return EXIT_USAGE;

@@ -35,7 +35,7 @@ static const strm_protocol connection_protocol = {"connection", print_connection
                                                   compare_connections, NULL};
 
 strm_value strm_connection_new(int fd, const char *host, int port) {
-  struct connection connection = {.descriptor = strm_descriptor_adopt(fd)};
+  struct connection connection = {.descriptor = fd >= 0 ? strm_descriptor_adopt_socket(fd) : NULL};
   snprintf(connection.name, sizeof connection.name, strchr(host, ':') ? "[%.64s]:%d" : "%.64s:%d",
            host, port);
   return strm_value_new(&strm_connection_type, &connection_protocol, &connection);

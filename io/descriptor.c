@@ -60,7 +60,16 @@ struct strm_descriptor *strm_descriptor_use(int fd) {
   return descriptor;
 }
 
+struct strm_descriptor *strm_descriptor_adopt_socket(int fd) {
+  struct strm_descriptor *descriptor = strm_descriptor_use(fd);
+  descriptor->is_ours = descriptor->is_socket = true;
+  return descriptor;
+}
+
 struct strm_descriptor *strm_descriptor_adopt(int fd) {
+  const struct strm_descriptor *known = strm_descriptor_find(fd);
+  if (known != NULL && known->is_ours && known->is_socket)
+    return strm_descriptor_use(fd);
   struct stat status;
   if (fstat(fd, &status) < 0)
     return NULL;

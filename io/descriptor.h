@@ -36,10 +36,13 @@ struct strm_descriptor *strm_descriptor_use(int fd);
 /* The same, and hands `fd` over to the runtime. Returns NULL with errno set if it is not open. */
 struct strm_descriptor *strm_descriptor_adopt(int fd);
 
+/* The same for a socket that the runtime has made. This cannot fail, nor can adopting it again. */
+struct strm_descriptor *strm_descriptor_adopt_socket(int fd);
+
 /* One user fewer. Returns false with errno set if closing the descriptor lost data. */
 bool strm_descriptor_leave(struct strm_descriptor *descriptor);
 
-/* NULL if `fd` has no user. The caller holds the I/O lock. */
+/* NULL if `fd` has no user. The caller is on the loop's thread, or holds the I/O lock. */
 struct strm_descriptor *strm_descriptor_find(int fd);
 
 /* Names a new reader or writer of `fd`. If `descriptor` is NULL, has it fail with errno's cause as

@@ -92,6 +92,10 @@ static void accept_cb(strm_stream *strm, void *unused) {
       wait_for_room(strm, errno);
       return;
     }
+    if (errno == EINVAL || errno == EBADF || errno == ENOTSOCK) { /* it no longer listens */
+      strm_fail(strm, "cannot accept: %s", strerror(errno));
+      return;
+    }
     /* Any other error is EAGAIN, or belongs to a client that has gone already. */
   }
   server->is_short_of_room = false;

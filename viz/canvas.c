@@ -2,11 +2,10 @@
 #include "viz/canvas.h"
 
 #include "viz/gnuplot.h"
-#include "viz/output.h"
 #include "viz/text.h"
+#include "viz/tool.h"
 
 #include <math.h>
-#include <stdlib.h>
 
 #define VECTORS "using 1:2:($3-$1):($4-$2):5 with vectors "
 
@@ -21,20 +20,18 @@ static const struct {
     {"dots", "x y radius", "using 1:2:3:4 with circles"},
 };
 
+/* Not open_memstream(), whose streams lose text in silence when memory runs out. */
 int canvas_init(struct canvas *canvas) {
   *canvas = (struct canvas){0};
   for (int layer = 0; layer < LAYERS; layer++)
-    if ((canvas->files[layer] = open_memstream(&canvas->texts[layer], &canvas->sizes[layer])) ==
-        NULL)
-      return complain("out of memory");
+    if ((canvas->files[layer] = tool_script()) == NULL)
+      return -1;
   return 0;
 }
 
 void canvas_free(struct canvas *canvas) {
-  for (int layer = 0; layer < LAYERS && canvas->files[layer] != NULL; layer++) {
+  for (int layer = 0; layer < LAYERS && canvas->files[layer] != NULL; layer++)
     fclose(canvas->files[layer]);
-    free(canvas->texts[layer]);
-  }
 }
 
 /* Edges lie on whole pixels, which keeps them sharp, and no box is too small to see. */
@@ -77,34 +74,46 @@ double words_width(struct type type, const char *text) {
   return text_width(text) * type.size * ems[type.face];
 }
 
-static void write_script(const struct canvas *canvas, int width, int height, FILE *script) {
+static int is_used(FILE *layer) {
+  return ftell(layer) != 0 || ferror(layer);
+}
+
+/* Returns 0, or -1 after a message. */
+static int write_script(const struct canvas *canvas, int width, int height, FILE *script) {
   fprintf(script,
           "unset border; unset tics; unset key; set margins 0,0,0,0\n"
           "set style fill solid noborder\n"
-          "set xrange [0:%d]; set yrange [%d:0]\n\n%s\n",
-          width, height, canvas->texts[LAYER_WORDS]);
+          "set xrange [0:%d]; set yrange [%d:0]\n\n",
+          width, height);
+  if (tool_copy(canvas->files[LAYER_WORDS], script) != 0)
+    return -1;
+  fputc('\n', script);
   for (int layer = 0; layer < LAYER_WORDS; layer++)
-    if (canvas->sizes[layer] > 0)
-      fprintf(script, "$%s << END\n# %s colour\n%sEND\n\n", layers[layer].name,
-              layers[layer].columns, canvas->texts[layer]);
+    if (is_used(canvas->files[layer])) {
+      fprintf(script, "$%s << END\n# %s colour\n", layers[layer].name, layers[layer].columns);
+      if (tool_copy(canvas->files[layer], script) != 0)
+        return -1;
+      fputs("END\n\n", script);
+    }
   const char *before = "plot";
   for (int layer = 0; layer < LAYER_WORDS; layer++)
-    if (canvas->sizes[layer] > 0) {
+    if (is_used(canvas->files[layer])) {
       fprintf(script, "%s $%s %s linecolor rgb variable", before, layers[layer].name,
               layers[layer].style);
       before = ", \\\n    ";
     }
   fputc('\n', script);
+  return 0;
 }
 
 int canvas_draw(struct canvas *canvas, int width, int height, const char *format, FILE *result) {
-  for (int layer = 0; layer < LAYERS; layer++)
-    if (fflush(canvas->files[layer]) != 0 || ferror(canvas->files[layer]))
-      return complain("out of memory");
   FILE *script = gnuplot_open(format, result);
   if (script == NULL)
     return -1;
   gnuplot_begin(script, format, width, height);
-  write_script(canvas, width, height, script);
-  return gnuplot_finish(script, result);
+  if (write_script(canvas, width, height, script) == 0)
+    return gnuplot_finish(script, result);
+  if (script != result)
+    fclose(script);
+  return -1;
 }

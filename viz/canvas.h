@@ -19,8 +19,6 @@ enum layer {
 
 struct canvas {
   FILE *files[LAYERS];
-  char *texts[LAYERS];
-  size_t sizes[LAYERS];
 };
 
 struct box {

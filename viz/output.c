@@ -104,6 +104,8 @@ int output_open(struct output *out, const char *path, char *const *inputs) {
   int exists = (is_stdout ? fstat(STDOUT_FILENO, &file) : stat(path, &file)) == 0;
   out->name = is_stdout ? "standard output" : path;
   out->target = out->draft = NULL;
+  if (!exists && errno != ENOENT) /* it may be there all the same, and be an input */
+    return complain("cannot write %s: %s", out->name, strerror(errno));
   for (; exists && *inputs != NULL; inputs++)
     if (is_file_at(&file, *inputs))
       return complain("will not write to %s: it is the input %s", out->name, *inputs);

@@ -7,6 +7,7 @@
 
 #include "lang/stages/stage.h"
 #include "lang/values/table.h"
+#include "queue/memory.h"
 
 /* A file that fwrite has opened, and not yet emptied. */
 struct pending {
@@ -109,10 +110,11 @@ void files_protect_descriptor(int fd) {
 /* Returns a descriptor, or -1 if it has thrown. */
 static int open_file(const char *path, int flags, struct stat *status) {
   int fd = strm_fd_above_stdio(open(path, flags | O_CLOEXEC | O_NOCTTY, 0666));
-  if (fd >= 0 && fstat(fd, status) == 0 && !S_ISDIR(status->st_mode))
+  int is_open = fd >= 0 && fstat(fd, status) == 0;
+  if (is_open && !S_ISDIR(status->st_mode))
     return fd;
   throw_error("cannot %s %s: %s", flags == O_RDONLY ? "read" : "write", path,
-              strerror(fd >= 0 ? EISDIR : errno));
+              strerror(is_open ? EISDIR : errno));
   if (fd >= 0)
     close(fd);
   return -1;
@@ -139,7 +141,8 @@ static void empty_file(strm_stream *sink, int fd) {
 /* A file has one sink, however often it is named. */
 static int write_path(const struct instruction *call, const char *path) {
   struct stat status;
-  int is_new = lstat(path, &status) != 0, fd = open_file(path, O_WRONLY | O_CREAT, &status);
+  int is_new = lstat(path, &status) != 0 && errno == ENOENT;
+  int fd = open_file(path, O_WRONLY | O_CREAT, &status);
   if (fd < 0)
     return 0;
   strm_value *use = use_of(&status);
@@ -150,7 +153,8 @@ static int write_path(const struct instruction *call, const char *path) {
     put(&call->to->value, strm_value_copy(use));
     return 1;
   }
-  struct pending file = {new_sink(fd), fd, is_new && !has_committed ? strdup(path) : NULL};
+  struct pending file = {new_sink(fd), fd,
+                         is_new && !has_committed ? strm_or_exit(strdup(path)) : NULL};
   give_stream(call, file.sink);
   if (use == NULL)
     return 1;

@@ -5,11 +5,16 @@
 
 #include <dwarf.h>
 #include <elfutils/libdwfl.h>
+#include <errno.h>
 #include <fcntl.h>
 #include <inttypes.h>
 #include <link.h>
+#include <stdio.h>
 #include <stdlib.h>
+#include <sys/mman.h>
 #include <unistd.h>
+
+#define ROOM_FOR_LIBDW (16 << 20)
 
 struct known_func *known_funcs[FUNC_BUCKETS];
 
@@ -57,6 +62,22 @@ static Dwfl_Module *module_of(const struct object *object) {
   if (module == NULL)
     close(fd);
   return module;
+}
+
+/* When memory runs out, libdw ends the program or crashes. So it is asked only while there is room.
+ */
+static int has_room_for_libdw(void) {
+  void *room =
+      mmap(NULL, ROOM_FOR_LIBDW, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+  return room != MAP_FAILED && munmap(room, ROOM_FOR_LIBDW) == 0;
+}
+
+static void tell_of_missing_names(const struct object *object) {
+  static int has_told;
+  if (!has_told)
+    fprintf(stderr, "strm: the trace lacks names of callbacks: cannot read %s: %s\n", object->path,
+            errno != 0 ? strerror(errno) : dwfl_errmsg(-1));
+  has_told = 1;
 }
 
 /* A compiler adds suffixes such as ".constprop.0" and ".lto_priv.1", and no C name has a dot. */
@@ -113,12 +134,19 @@ const struct known_func *func_add(uintptr_t address) {
   *func_bucket(address) = func;
 
   struct object object = {.address = address};
-  Dwfl_Module *module = dl_iterate_phdr(find_object, &object) ? module_of(&object) : NULL;
+  int is_in_object = dl_iterate_phdr(find_object, &object);
   /* In a stripped program, this is the number that addr2line takes. */
   snprintf(func->name, sizeof func->name, "func_%" PRIxPTR, address - object.bias);
-  if (module != NULL) {
+  if (!is_in_object)
+    return func;
+  errno = 0;
+  Dwfl_Module *module = module_of(&object);
+  if (module != NULL && has_room_for_libdw()) {
     find_name(module, func);
     find_definition(module, func);
   }
+  /* libelf makes no difference between a symbol that is not there and one that it cannot load. */
+  if (module == NULL || errno == ENOMEM)
+    tell_of_missing_names(&object);
   return func;
 }

@@ -74,9 +74,12 @@ static void print_event(const struct strm_event *event) {
   FILE *line = event->kind < EVENT_KINDS ? open_memstream(&text, &length) : NULL;
   if (line != NULL) {
     print_line(line, event);
-    if (fclose(line) == 0)
+    if (fflush(line) == 0) /* after fclose(), `text` may be NULL */
       fwrite(text, 1, length, stderr);
+    fclose(line);
     free(text);
+  } else if (event->kind < EVENT_KINDS) {
+    fputs("strm: out of memory, so an event is missing here\n", stderr);
   }
   errno = saved_errno;
 }

@@ -105,6 +105,7 @@ static int read_function(struct source *source, FILE *file, const struct known_f
       source->first_line = number + 1;
     }
   }
+  is_there &= !ferror(file); /* or else it is only a part of the function */
   free(buffer);
   fclose(file);
   return is_there;

@@ -27,6 +27,7 @@ struct state {
   struct replay r; /* first, so that a pointer to it is a pointer to the whole */
 
   /* tasks.c */
+  uint64_t last_pushed; /* viewers count on each task having a number of its own */
   struct replay_task **buckets; /* the queued and held tasks, by id */
   size_t bucket_count;          /* a power of two */
   struct replay_task *spare;    /* finished tasks, to be used again */
@@ -55,6 +56,7 @@ struct state {
 
 /* ---- memory.c. If memory runs out, these say so and exit with status 1. ---- */
 
+void *replay_checked(void *memory);
 void *replay_allocate(size_t size);
 char *replay_string(const char *bytes, size_t length);
 

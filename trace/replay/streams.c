@@ -22,8 +22,8 @@ static void set_name(struct state *s, struct replay_stream *stream, const char *
     free((char *)stream->name);
   stream->name = name;
   stream->is_named = is_own;
-  struct replay_stream **first = tsearch(stream, &s->names, compare_names);
-  stream->is_namesake = first == NULL || *first != stream;
+  struct replay_stream **first = replay_checked(tsearch(stream, &s->names, compare_names));
+  stream->is_namesake = *first != stream;
 }
 
 const char *apply_name(struct state *s, const struct trace_record *record) {

@@ -88,6 +88,9 @@ const char *apply_push(struct state *s, const struct trace_record *record) {
   struct replay_stream *stream = stream_at(s, record->stream);
   if (stream == NULL && record->stream != STRM_NO_STREAM)
     return "it names a stream that does not exist";
+  if (record->task <= s->last_pushed)
+    return "tasks are not numbered in order";
+  s->last_pushed = record->task;
   if (s->r.queue.count + s->r.held.count >= s->bucket_count)
     add_buckets(s);
   struct replay_task *task = s->spare != NULL ? s->spare : replay_allocate(sizeof *task);
@@ -217,5 +220,5 @@ void forget_tasks(struct state *s) {
   }
   s->r.running = NULL;
   s->r.current = NULL;
-  s->r.call_depth = s->charged_time = 0;
+  s->r.call_depth = s->charged_time = s->last_pushed = 0;
 }

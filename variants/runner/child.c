@@ -72,47 +72,60 @@ static pid_t start_keeper(const struct child *child, struct ends *ends) {
   keeper_main(child, (int[]){input, ends[OUTPUT].theirs, ends[ERRORS].theirs}, ends[LINE].theirs);
 }
 
-/* One read into a sink that takes `*room` more bytes. Returns false if there were more. */
-static bool pass_on(int *fd, const struct child_sink *sink, uint64_t *room) {
+/* One read into a sink that takes `*room` more bytes. Returns 0, EFBIG if there were more, or why
+ * it cannot read. */
+static int pass_on(int *fd, const struct child_sink *sink, uint64_t *room) {
   char bytes[64 * 1024];
-  ssize_t count = read(*fd, bytes, sizeof bytes);
-  if (count == 0 || (count < 0 && errno != EINTR))
+  ssize_t count = TEMP_FAILURE_RETRY(read(*fd, bytes, sizeof bytes));
+  if (count < 0)
+    return errno;
+  if (count == 0) {
     close_end(fd);
-  if (count <= 0)
-    return true;
+    return 0;
+  }
   size_t taken = (uint64_t)count < *room ? (size_t)count : *room;
   sink->take(sink->context, bytes, taken);
   *room -= taken;
-  return taken == (size_t)count;
+  return taken == (size_t)count ? 0 : EFBIG;
 }
 
-/* Feeds the sinks until both pipes have ended. Returns false as soon as one passes its limit. */
-static bool collect(const struct child *child, struct ends *ends) {
+/* Feeds the sinks until both pipes have ended. Returns 0, or the first error. */
+static int collect(const struct child *child, struct ends *ends) {
   const struct child_sink *sinks[] = {&child->output, &child->errors};
   uint64_t most = child->most_output > 0 ? child->most_output : UINT64_MAX;
   uint64_t room[] = {most, most};
-  while (ends[OUTPUT].ours >= 0 || ends[ERRORS].ours >= 0) {
+  int error = 0;
+  while (error == 0 && (ends[OUTPUT].ours >= 0 || ends[ERRORS].ours >= 0)) {
     struct pollfd waits[] = {{.fd = ends[OUTPUT].ours, .events = POLLIN},
                              {.fd = ends[ERRORS].ours, .events = POLLIN}};
-    poll(waits, 2, -1);
-    for (int i = 0; i < 2; i++)
-      if (waits[i].revents != 0 && !pass_on(&ends[OUTPUT + i].ours, sinks[i], &room[i]))
-        return false;
+    if (TEMP_FAILURE_RETRY(poll(waits, 2, -1)) < 0)
+      return errno;
+    for (int i = 0; i < 2 && error == 0; i++)
+      if (waits[i].revents != 0)
+        error = pass_on(&ends[OUTPUT + i].ours, sinks[i], &room[i]);
   }
-  return true;
+  return error;
 }
 
 static struct child_result follow(const struct child *child, struct ends *ends, pid_t keeper) {
-  bool has_fitted = collect(child, ends);
-  if (!has_fitted)
+  int error = collect(child, ends);
+  if (error != 0)
     shutdown(ends[LINE].ours, SHUT_WR);
   struct child_result result;
-  if (TEMP_FAILURE_RETRY(read(ends[LINE].ours, &result, sizeof result)) != sizeof result)
+  ssize_t count = TEMP_FAILURE_RETRY(read(ends[LINE].ours, &result, sizeof result));
+  if (count < 0)
+    error = errno;
+  if (count != sizeof result)
     result = (struct child_result){.ending = CHILD_CRASHED, .code = SIGKILL}; /* with its keeper */
-  TEMP_FAILURE_RETRY(waitpid(keeper, NULL, 0));
-  if (!has_fitted) {
+  int status = 0;
+  TEMP_FAILURE_RETRY(waitpid(keeper, &status, 0));
+  if (WIFEXITED(status) && WEXITSTATUS(status) != 0) /* why the keeper could not report */
+    error = WEXITSTATUS(status);
+  if (error == EFBIG) {
     result.ending = CHILD_TOO_MUCH_OUTPUT;
     result.code = 0;
+  } else if (error != 0) { /* our own trouble, for which the child must not be blamed */
+    result = (struct child_result){.ending = CHILD_NOT_STARTED, .code = error};
   }
   return result;
 }

@@ -39,7 +39,7 @@ enum child_ending {
   CHILD_OUT_OF_TIME,
   CHILD_OUT_OF_MEMORY,
   CHILD_TOO_MUCH_OUTPUT,
-  CHILD_NOT_STARTED, /* `code` is an errno */
+  CHILD_NOT_STARTED, /* or could not be followed to its end; `code` is an errno */
 };
 
 struct child_result {

@@ -160,7 +160,7 @@ static struct child_result keep(const struct child *child, const int stdio[3], i
   kill(pid, SIGKILL); /* it may have changed its group */
   int status = 0;
   struct rusage usage = {0};
-  wait4(pid, &status, 0, &usage);
+  TEMP_FAILURE_RETRY(wait4(pid, &status, 0, &usage));
   result.peak_memory = (uint64_t)usage.ru_maxrss * 1024;
   if (result.ending == CHILD_EXITED) {
     result.ending = WIFSIGNALED(status) ? CHILD_CRASHED : CHILD_EXITED;
@@ -174,6 +174,5 @@ void keeper_main(const struct child *child, const int stdio[3], int line) {
   prctl(PR_SET_CHILD_SUBREAPER, 1);
   struct child_result result = keep(child, stdio, line);
   kill_orphans();
-  send(line, &result, sizeof result, MSG_NOSIGNAL);
-  _exit(EXIT_SUCCESS);
+  _exit(send(line, &result, sizeof result, MSG_NOSIGNAL) < 0 ? errno : EXIT_SUCCESS);
 }

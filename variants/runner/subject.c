@@ -49,7 +49,9 @@ static int64_t copy_input(struct subject *subject) {
 /* Returns the size of the input, or -1 after a message. */
 static int64_t open_input(struct subject *subject) {
   struct stat status;
-  if (fstat(STDIN_FILENO, &status) < 0 || isatty(STDIN_FILENO))
+  if (fstat(STDIN_FILENO, &status) < 0)
+    return errno == EBADF ? 0 : subject->complain("cannot use standard input: %s", strerror(errno));
+  if (isatty(STDIN_FILENO))
     return 0;
   int fd = STDIN_FILENO;
   if (S_ISREG(status.st_mode)) {
@@ -169,8 +171,10 @@ bool subject_observe(struct subject *subject, const char *engine, const uint64_t
 
   seen->counts = counts;
   seen->digest = transcript_digest(subject->output);
-  rewind(subject->output);
+  fseeko(subject->output, 0, SEEK_SET); /* rewind() would forget a read that has failed */
   seen->output.length = fread(seen->output.bytes, 1, sizeof seen->output.bytes, subject->output);
+  if (ferror(subject->output))
+    return complain_of_disk(subject);
   subject->is_known_to_link |= seen->counts.processes > 0;
   return is_of_use(subject, seen);
 }

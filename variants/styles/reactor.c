@@ -153,8 +153,13 @@ strm_async *strm_async_new(int fd) {
   int flags = fcntl(fd, F_GETFL);
   if (flags < 0 || fcntl(fd, F_SETFL, flags | O_NONBLOCK) < 0)
     return NULL;
+  struct strm_descriptor *descriptor = strm_descriptor_adopt(fd);
+  if (descriptor == NULL) {
+    fcntl(fd, F_SETFL, flags);
+    return NULL;
+  }
   strm_async *async = strm_allocate(sizeof *async);
-  async->descriptor = strm_descriptor_adopt(fd);
+  async->descriptor = descriptor;
   async->was_blocking = !(flags & O_NONBLOCK);
   return async;
 }

@@ -199,15 +199,17 @@ static void write_script(FILE *script, struct chart *const *charts, int count) {
 }
 
 /* gnuplot begins each plot with a form feed, and pads its rows. */
-static void copy_tidily(FILE *plot, FILE *result) {
+static int copy_tidily(FILE *plot, FILE *result) {
   char row[sizeof(struct phrase) + 2];
-  rewind(plot);
+  if (tool_rewind(plot) != 0)
+    return -1;
   while (fgets(row, sizeof row, plot) != NULL) {
     const char *start = row + (row[0] == '\f'), *end = strchrnul(start, '\n');
     while (end > start && end[-1] == ' ')
       end--;
     fprintf(result, "%.*s\n", (int)(end - start), start);
   }
+  return tool_check_reading(plot);
 }
 
 int text_plot_draw(struct chart *const *charts, int count, FILE *result) {
@@ -221,7 +223,7 @@ int text_plot_draw(struct chart *const *charts, int count, FILE *result) {
     status = gnuplot_finish(script, plot);
   }
   if (status == 0)
-    copy_tidily(plot, result);
+    status = copy_tidily(plot, result);
   fclose(plot);
   return status;
 }
