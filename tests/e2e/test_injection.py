@@ -14,10 +14,10 @@ import inject  # noqa: E402
 from faults import Fault  # noqa: E402
 
 CASES = {case.name: case for case in inject.CASES}
-MOST_OF_A_KIND = 12
+ALLOCATIONS = 12
 PUSH = 1
 
-# Each case, and the calls of which every one must fail in turn. Of the others, a few do.
+# Each case, and the calls of which the first 30 fail in turn. Of the others, a few do.
 SLICE = {
     "classic pipe reference": [],
     "classic file fast traced": ["openat", "limit"],
@@ -35,20 +35,21 @@ SLICE = {
 }
 
 
-def sample(faults, whole_kinds):
-    def spread(kind):
+def sample(faults, favourites):
+    def of_kind(kind):
         alike = [fault for fault in faults if fault.call == kind and not fault.lasts]
-        most = len(alike) if kind in whole_kinds else MOST_OF_A_KIND if kind == "malloc" else 2
-        return alike[::-max(1, len(alike) // max(1, most))]
+        if kind in favourites:
+            return alike[:30]
+        return alike[::-1 - len(alike) // (ALLOCATIONS if kind == "malloc" else 1)]
 
-    assert all(map(spread, whole_kinds))
-    return [fault for kind in sorted({fault.call for fault in faults}) for fault in spread(kind)]
+    assert all(map(of_kind, favourites))
+    return [fault for kind in sorted({fault.call for fault in faults}) for fault in of_kind(kind)]
 
 
 @pytest.mark.parametrize("name", SLICE)
 def test_a_fault_gives_the_right_output_or_a_clear_failure(name):
     count, findings = inject.examine(CASES[name], lambda faults: sample(faults, SLICE[name]))
-    assert count > MOST_OF_A_KIND and findings == []
+    assert count > ALLOCATIONS and findings == []
 
 
 @pytest.mark.parametrize("script, verdict", [

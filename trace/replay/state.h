@@ -27,7 +27,7 @@ struct state {
   struct replay r; /* first, so that a pointer to it is a pointer to the whole */
 
   /* tasks.c */
-  uint64_t last_pushed; /* viewers count on each task having a number of its own */
+  uint64_t last_pushed;         /* viewers count on each task having a number of its own */
   struct replay_task **buckets; /* the queued and held tasks, by id */
   size_t bucket_count;          /* a power of two */
   struct replay_task *spare;    /* finished tasks, to be used again */
