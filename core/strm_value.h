@@ -75,6 +75,12 @@ extern struct strm_box_counts {
   uint64_t live_bytes;
 } strm_box_counts;
 
+/* Whether new strings should still be slices of a larger box. One slice that a stage keeps holds on
+ * to the whole box, so once 4 MiB are alive, each string had better have its own. */
+static inline int strm_may_share_boxes(void) {
+  return strm_box_counts.live_bytes < (uint64_t)4 * 1024 * 1024;
+}
+
 /* ---- The container ---- */
 
 #define STRM_SHORT_STRING 23 /* the most bytes that a string keeps in the buffer */

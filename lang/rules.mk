@@ -8,3 +8,5 @@ PACKAGES_bench += golang-go
 bench: $(BUILD)/bench/go-chain
 $(BUILD)/bench/go-chain: tests/bench/lang/chain.go | $(SETUP)
 	GOCACHE=$(abspath $(BUILD))/go-cache go build -o $@ $<
+
+$(BUILD)/bin/tests/unit/scan: PROGRAM_LIBS += -lunistring

@@ -116,7 +116,7 @@ enum outcome machine_run(struct tray *tray, const struct instruction *start) {
   /* clang-format off */
   static const void *const code_for[] = {
       [OP_MOVE] = &&move,           [OP_ADD] = &&add,             [OP_SUBTRACT] = &&subtract,
-      [OP_MULTIPLY] = &&multiply,   [OP_DIVIDE] = &&calculate,    [OP_REMAINDER] = &&remainder,
+      [OP_MULTIPLY] = &&multiply,   [OP_DIVIDE] = &&divide,       [OP_REMAINDER] = &&remainder,
       [OP_EQUAL] = &&equal,         [OP_IF_EQUAL] = &&if_equal,
       [OP_UNEQUAL] = &&unequal,     [OP_IF_UNEQUAL] = &&if_unequal,
       [OP_LESS] = &&less,           [OP_IF_LESS] = &&if_less,
@@ -155,6 +155,11 @@ if_greater:  BRANCH(>);
 if_at_least: BRANCH(>=);
   /* clang-format on */
 
+divide:
+  if (!is_number(A) || !is_number(B) || real_of(B) <= 0)
+    goto calculate;
+  put_real(TO, real_of(A) / real_of(B) + 0.0);
+  NEXT;
 remainder:
   if (!ARE_INTEGERS || B->as.integer <= 0)
     goto calculate;

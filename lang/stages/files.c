@@ -6,6 +6,7 @@
 #include <sys/stat.h>
 
 #include "lang/stages/stage.h"
+#include "lang/text/strings.h"
 #include "lang/values/table.h"
 #include "queue/memory.h"
 
@@ -67,7 +68,8 @@ static int print(const struct instruction *call) {
       strm_buffer_add(&text, " ", i > 0);
       print_value(argument(call, i), &text);
     }
-    strm_value line = strm_string(text.bytes, text.length);
+    strm_value line;
+    copy_string(&line, text.bytes, text.length);
     strm_write_now(sink, &line);
     discard(&line);
   }

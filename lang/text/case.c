@@ -4,16 +4,17 @@
 #include "lang/builtins.h"
 #include "lang/text/strings.h"
 
-#define TWO_BYTE_CODES 0x800
-#define SHORT_RUN 8 /* of ASCII: not worth starting the vector loop for */
+#define REMEMBERED 0x10000 /* a code below this changes to another below it */
+#define SHORT_RUN 8        /* of ASCII: not worth starting the vector loop for */
 
 struct casing {
   char first; /* of the ASCII letters that change */
   ucs4_t (*change)(ucs4_t code);
-  uint16_t known[TWO_BYTE_CODES]; /* what change() has said; 0 if it has not been asked */
+  uint16_t *known; /* what change() has said; 0 if it has not been asked */
 };
 
-static struct casing upper = {'a', uc_toupper, {0}}, lower = {'A', uc_tolower, {0}};
+static uint16_t known_upper[REMEMBERED], known_lower[REMEMBERED];
+static struct casing upper = {'a', uc_toupper, known_upper}, lower = {'A', uc_tolower, known_lower};
 
 /* Changes the character at `*from`, which is not ASCII, and moves both pointers past it. */
 ALWAYS_INLINE void change_character(struct casing *casing, const char **from, const char *end,
@@ -26,19 +27,22 @@ ALWAYS_INLINE void change_character(struct casing *casing, const char **from, co
     *(*to)++ = (char)bytes[0];
     return;
   }
-  if (size == 2) {
+  if (size == 2)
     code = (bytes[0] & 0x1f) << 6 | (bytes[1] & 0x3f);
-    code = casing->known[code] ?: (casing->known[code] = casing->change(code));
-  } else {
+  else if (size == 3)
+    code = (bytes[0] & 0x0f) << 12 | (bytes[1] & 0x3f) << 6 | (bytes[2] & 0x3f);
+  else
     u8_mbtouc_unsafe(&code, bytes, size);
-    code = casing->change(code);
+  ucs4_t changed = code >= REMEMBERED ? casing->change(code)
+                                      : casing->known[code] ?: (casing->known[code] = casing->change(code));
+  if (size == 3 && changed == code) { /* as in all scripts that have no case */
+    *to = mempcpy(*to, bytes, 3);
+  } else if (changed < 0x80 || changed >= 0x800) {
+    *to += u8_uctomb((uint8_t *)*to, changed, 4);
+  } else {
+    *(*to)++ = (char)(0xc0 | changed >> 6);
+    *(*to)++ = (char)(0x80 | (changed & 0x3f));
   }
-  if (code < 0x80 || code >= TWO_BYTE_CODES) {
-    *to += u8_uctomb((uint8_t *)*to, code, 4);
-    return;
-  }
-  *(*to)++ = (char)(0xc0 | code >> 6);
-  *(*to)++ = (char)(0x80 | (code & 0x3f));
 }
 
 /* The result may be shorter, or up to half as long again. */
@@ -58,7 +62,9 @@ static strm_value change_unicode(struct casing *casing, struct text text) {
       to += done;
     }
   }
-  return strm_string(start, to - start);
+  strm_value result;
+  copy_string(&result, start, to - start);
+  return result;
 }
 
 static int change_case(const struct instruction *pc, struct casing *casing) {

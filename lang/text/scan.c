@@ -17,6 +17,13 @@ static size_t change_case(char *to, const char *bytes, size_t length, char first
   return length;
 }
 
+static size_t characters(const char *bytes, size_t length) {
+  size_t total = 0;
+  for (size_t at = 0; at < length; total++)
+    at += character_size(bytes + at, length - at);
+  return total;
+}
+
 static size_t count(const char *bytes, size_t length, char byte) {
   size_t total = 0;
   for (size_t at = 0; at < length; at++)
@@ -42,7 +49,8 @@ static uint64_t matches(const char *bytes, size_t length, char byte) {
   return bits;
 }
 
-const struct scan_ops scan_portable = {ascii_length, change_case, count, find, blanks, matches};
+const struct scan_ops scan_portable = {ascii_length, change_case, characters, count,
+                                       find,         blanks,      matches};
 
 struct scan_ops scan;
 

@@ -86,6 +86,47 @@ VECTOR static inline uint64_t matches_avx2(const char *bytes, size_t length, cha
   return bits_of(equal(load(bytes, length), byte), length);
 }
 
+/* The bytes among `high`, those that are not ASCII, that are `least` or more. */
+VECTOR static inline uint64_t at_least(struct block block, uint64_t high, int least) {
+  __m256i below = _mm256_set1_epi8((char)(least - 1));
+  struct block above = {_mm256_cmpgt_epi8(block.low, below), _mm256_cmpgt_epi8(block.high, below)};
+  return bits_of(above, STEP) & high;
+}
+
+/* In valid UTF-8, the characters are the bytes that do not continue one. */
+VECTOR static size_t characters_in_step(const char *bytes, size_t length) {
+  struct block block = load(bytes, length);
+  uint64_t high = bits_of(block, length);
+#define FROM(least) at_least(block, high, least)
+#define JUST(byte) (FROM(byte) & ~FROM((byte) + 1))
+  uint64_t two = FROM(0xc2), three = FROM(0xe0), four = FROM(0xf0); /* begin so many, or more */
+  uint64_t continuing = high & ~FROM(0xc0), expected = two << 1 | three << 2 | four << 3;
+  uint64_t cut_short = two >> 63 | three >> 62 | four >> 61;
+  uint64_t overlong =
+      (FROM(0xc0) & ~two) | (JUST(0xe0) << 1 & ~FROM(0xa0)) | (JUST(0xf0) << 1 & ~FROM(0x90));
+  uint64_t no_character = (JUST(0xed) << 1 & FROM(0xa0)) | FROM(0xf4); /* or a rare one */
+#undef FROM
+#undef JUST
+  if ((continuing ^ expected) | cut_short | overlong | no_character)
+    return scan_portable.characters(bytes, length);
+  return length - _mm_popcnt_u64(continuing);
+}
+
+VECTOR static size_t characters_avx2(const char *bytes, size_t length) {
+  size_t at = ascii_length_avx2(bytes, length), total = at;
+  while (at < length) {
+    size_t end = length - at > STEP ? at + STEP : length;
+    for (size_t back = 0; end < length && back < 4; back++)
+      if ((bytes[end - back] & 0xc0) != 0x80) { /* so that no character is split */
+        end -= back;
+        break;
+      }
+    total += characters_in_step(bytes + at, end - at);
+    at = end;
+  }
+  return total;
+}
+
 VECTOR static size_t count_avx2(const char *bytes, size_t length, char byte) {
   size_t total = 0;
   for (size_t at = 0; at < length; at += STEP)
@@ -124,8 +165,9 @@ VECTOR static uint64_t blanks_avx2(const char *bytes, size_t length) {
 
 const struct scan_ops *scan_avx2(void) {
 #ifdef __x86_64__
-  static const struct scan_ops ops = {ascii_length_avx2, change_case_avx2, count_avx2,
-                                      find_avx2,         blanks_avx2,      matches_avx2};
+  static const struct scan_ops ops = {ascii_length_avx2, change_case_avx2, characters_avx2,
+                                      count_avx2,        find_avx2,        blanks_avx2,
+                                      matches_avx2};
   __builtin_cpu_init();
   if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi2"))
     return &ops;

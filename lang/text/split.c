@@ -126,15 +126,27 @@ WITH_POPCOUNT static int split_length(const struct instruction *pc) {
   return 1;
 }
 
+/* Returns 0 if there are too few fields. */
+ALWAYS_INLINE int find_field(struct fields fields, size_t index, struct text *field) {
+  while (next_field(&fields, field))
+    if (index-- == 0)
+      return 1;
+  return 0;
+}
+
 WITH_POPCOUNT static int split_item(const struct instruction *pc) {
+  const strm_value *index = argument(pc, pc->count - 1);
   struct fields fields;
   struct text field = {0};
-  size_t at = 0;
-  if (!begin_fields(pc, pc->count - 1, &fields) ||
-      !find_index(argument(pc, pc->count - 1), count_fields(fields), &at))
+  if (!begin_fields(pc, pc->count - 1, &fields))
     return 0;
-  for (size_t i = 0; i <= at; i++)
-    next_field(&fields, &field);
+  /* Only an index that counts from the end, or a wrong one, needs the number of fields. */
+  if (!is_int(index) || index->as.integer < 0 || !find_field(fields, index->as.integer, &field)) {
+    size_t at = 0;
+    if (!find_index(index, count_fields(fields), &at))
+      return 0;
+    find_field(fields, at, &field);
+  }
   strm_value item;
   cut_string(&item, A, field.bytes, field.length);
   put_moved(TO, &item);

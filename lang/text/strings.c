@@ -13,10 +13,7 @@ ALWAYS_INLINE size_t count_characters(const strm_value *string) {
     if (((words.word[0] | words.word[1] | words.word[2]) & 0x8080808080808080) == 0)
       return text.length;
   }
-  size_t at = scan.ascii_length(text.bytes, text.length), count = at;
-  for (; at < text.length; count++)
-    at += character_size(text.bytes + at, text.length - at);
-  return count;
+  return scan.characters(text.bytes, text.length);
 }
 
 ALWAYS_INLINE int need_string_or_array(const struct instruction *pc) {
@@ -73,6 +70,13 @@ static int trim(const struct instruction *pc) {
   return 1;
 }
 
+static int put_scratch(strm_value *to) {
+  strm_value result;
+  copy_string(&result, scratch.bytes, scratch.length);
+  put_moved(to, &result);
+  return 1;
+}
+
 static int join(const struct instruction *pc) {
   if (!is_array(A))
     return throw_needs("join", "an array", A);
@@ -83,18 +87,23 @@ static int join(const struct instruction *pc) {
   for (size_t i = 0; i < array->length; i++) {
     if (i > 0 && pc->count > 1)
       strm_buffer_add(&scratch, strm_string_bytes(B), strm_string_length(B));
-    print_value(&array->items[i], &scratch);
+    if (strm_is_string(&array->items[i]))
+      strm_buffer_add(&scratch, strm_string_bytes(&array->items[i]),
+                      strm_string_length(&array->items[i]));
+    else
+      print_value(&array->items[i], &scratch);
   }
-  put(TO, strm_string(scratch.bytes, scratch.length));
-  return 1;
+  return put_scratch(TO);
 }
 
 static int string(const struct instruction *pc) {
+  if (strm_is_string(A)) {
+    put_copy(TO, A);
+    return 1;
+  }
   scratch.length = 0;
-  if (!strm_is_string(A))
-    print_value(A, &scratch);
-  put(TO, strm_is_string(A) ? strm_value_copy(A) : strm_string(scratch.bytes, scratch.length));
-  return 1;
+  print_value(A, &scratch);
+  return put_scratch(TO);
 }
 
 static int has_item(const struct object *array, const strm_value *item) {

@@ -3,7 +3,6 @@
 #define STRM_LANG_STRINGS_H
 
 #include <endian.h>
-#include <unistr.h>
 
 #include "lang/text/scan.h"
 #include "lang/values/values.h"
@@ -25,37 +24,48 @@ ALWAYS_INLINE struct text trimmed(struct text text) {
   return text;
 }
 
-/* How many bytes the first character of a text takes. An invalid byte is a character. */
-ALWAYS_INLINE size_t character_size(const char *bytes, size_t length) {
-  ucs4_t code;
-  if ((uint8_t)bytes[0] < 0x80)
-    return 1;
-  if ((uint8_t)(bytes[0] - 0xc2) <= 0xdf - 0xc2 && length > 1 && (bytes[1] & 0xc0) == 0x80)
-    return 2;
-  int size = u8_mbtoucr(&code, (const uint8_t *)bytes, length);
-  return size > 0 ? size : 1;
+/* ---- Making strings, in memory that holds no value yet ---- */
+
+ALWAYS_INLINE strm_box *share_box(strm_box *box) {
+  if (TRACING)
+    return strm_box_share(box);
+  box->owners++;
+  return box;
 }
 
-/* Makes `*string`, which holds no value yet, a string with `length` bytes for the caller to fill.
- */
-ALWAYS_INLINE char *begin_string(strm_value *string, size_t length) {
-  string->protocol = &strm_string_protocol;
-  if (length <= STRM_SHORT_STRING) {
-    string->type = &strm_short_string_type;
-    string->as.small.length = length;
-    return string->as.small.bytes;
-  }
-  strm_box *box = strm_box_new(length, "string");
+/* Takes over one of the box's owners. `length` is more than STRM_SHORT_STRING. */
+ALWAYS_INLINE void set_slice(strm_value *string, strm_box *box, const char *bytes, size_t length) {
+  string->as.slice.bytes = bytes;
+  string->as.slice.length = length;
+  string->as.slice.box = box;
   string->type = &strm_slice_type;
-  string->as.slice = (struct strm_slice){box->bytes, length, box};
-  return box->bytes;
+  string->protocol = &strm_string_protocol;
 }
 
-/* As strm_substring(), into memory that holds no value yet. Where the box allows, a short part is
- * copied as three whole words, which needs no loop. */
+char *begin_long_string(strm_value *string, size_t length);
+
+/* Returns the string's `length` bytes, for the caller to fill. */
+ALWAYS_INLINE char *begin_string(strm_value *string, size_t length) {
+  if (length > STRM_SHORT_STRING)
+    return begin_long_string(string, length);
+  string->type = &strm_short_string_type;
+  string->protocol = &strm_string_protocol;
+  memset(&string->as, 0, sizeof string->as);
+  string->as.small.length = length;
+  return string->as.small.bytes;
+}
+
+ALWAYS_INLINE void copy_string(strm_value *string, const char *bytes, size_t length) {
+  char *to = begin_string(string, length);
+  if (length > 0)
+    memcpy(to, bytes, length);
+}
+
+/* As strm_substring(). Where the box allows, a short part is copied as three whole words, which
+ * needs no loop. */
 ALWAYS_INLINE void cut_string(strm_value *to, const strm_value *string, const char *start,
                               size_t length) {
-  const strm_box *box = string->as.slice.box;
+  strm_box *box = string->as.slice.box;
   if (LIKELY(length <= STRM_SHORT_STRING && string->type == &strm_slice_type &&
              box->bytes + box->size - start >= (ptrdiff_t)sizeof to->as)) {
     uint64_t last;
@@ -65,8 +75,10 @@ ALWAYS_INLINE void cut_string(strm_value *to, const strm_value *string, const ch
     memcpy(&to->as.words[2], &last, sizeof last);
     to->type = &strm_short_string_type;
     to->protocol = &strm_string_protocol;
+  } else if (length > STRM_SHORT_STRING) {
+    set_slice(to, share_box(box), start, length);
   } else {
-    *to = strm_substring(string, start - strm_string_bytes(string), length);
+    copy_string(to, start, length);
   }
 }
 

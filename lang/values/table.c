@@ -61,9 +61,19 @@ ALWAYS_INLINE int has_words(const strm_value *key, struct words words) {
           (load_word(&key->as, 2) ^ words.word[2])) == 0;
 }
 
+/* A float that is whole equals an integer, so both go by that. is_whole() leaves out one float. */
+ALWAYS_INLINE uint64_t hash_of(const strm_value *key) {
+  int64_t whole;
+  return is_whole(key, &whole) && whole != INT64_MIN ? (uint64_t)whole : strm_value_hash(key);
+}
+
+ALWAYS_INLINE int is_same(const strm_value *a, const strm_value *b) {
+  return is_int(a) && is_int(b) ? a->as.integer == b->as.integer : equal_values(a, b);
+}
+
 ALWAYS_INLINE strm_value *find(struct table *table, const strm_value *key, int is_short,
                                int may_add) {
-  struct words words = is_short ? words_of(key) : (struct words){{strm_value_hash(key)}};
+  struct words words = is_short ? words_of(key) : (struct words){{hash_of(key)}};
   uint32_t hash = hash_words(table, words);
   for (size_t at = hash; table->buckets != NULL; at++) {
     struct bucket bucket = table->buckets[at & table->mask];
@@ -71,7 +81,7 @@ ALWAYS_INLINE strm_value *find(struct table *table, const strm_value *key, int i
       break;
     struct entry *entry = &table->entries[bucket.entry - 1];
     if (bucket.hash == hash &&
-        (is_short ? has_words(&entry->key, words) : equal_values(&entry->key, key)))
+        (is_short ? has_words(&entry->key, words) : is_same(&entry->key, key)))
       return &entry->value;
   }
   return may_add ? add(table, key, hash) : NULL;

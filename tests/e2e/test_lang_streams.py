@@ -152,6 +152,37 @@ def test_short_cuts_on_runs_of_lines(engine, tmp_path):
     assert [code for code, got in zip(cases, answers) if got != cases[code]] == []
 
 
+def test_sort_of_values_that_begin_alike(engine, tmp_path):
+    rng = random.Random(8)
+    text = ["same" * rng.choice([0, 2, 4, 20]) + "".join(rng.choices("ab\0é", k=rng.randrange(12)))
+            for _ in range(3000)]
+    numbers = [rng.choice([rng.randrange(-50, 50), 2**60 + rng.randrange(99)]) for _ in text]
+    cases = {
+        "stdin | sort()": sorted(text, key=str.encode),
+        "zip(stdin, seq(0, -1, -9999)) | sort() | {p -> -p(1)}":
+            [str(n) for n in sorted(range(len(text)), key=lambda n: (text[n].encode(), -n))],
+        f"{numbers} | sort()": [str(n) for n in sorted(numbers)],
+    }
+    answers = run_pipelines(engine, tmp_path, list(cases), input="\n".join(text + [""]).encode())
+    assert answers == list(cases.values())
+
+
+def test_strings_that_share_a_box_do_not_change_each_other(engine):
+    program = """old = ""; stdin | {x -> a = x + x; b = a + "b"; c = a + "c"; d = (b + b).toupper
+                                         emit [old, a, b, c, d].join(" "); old = b; skip} | stdout"""
+    text = ["wxyz"[n % 4] * n for n in range(400)]
+    olds = ["", *(x + x + "b" for x in text)]
+    assert lines(engine, program, "\n".join(text)) == [
+        f"{old} {x}{x} {x}{x}b {x}{x}c {(x + x + 'b').upper() * 2}" for old, x in zip(olds, text)]
+
+
+def test_keys_that_are_equal_as_numbers_are_one_key(engine):
+    program = """least = -9223372036854775807 - 1
+                 [3, 6 / 2, 2.5, least, least / 1, 0, 0 / -1] | {k -> [k, 1]}
+                   | reduce_by_key{a, b -> a + b} | {p -> p(1)} | stdout"""
+    assert lines(engine, program) == ["2", "1", "2", "2"]
+
+
 def test_print_keeps_its_order_and_needs_no_receiver(engine):
     program = """print("a", 1, nil); show = {x -> print(x)}
                  seq(200) | {x -> show(x); -x} | each{x -> x}"""

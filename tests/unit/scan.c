@@ -50,12 +50,53 @@ static void check(const struct scan_ops *ops) {
   munmap(memory, 2 * page);
 }
 
+/* Valid characters of every size, and each way in which UTF-8 can be wrong. */
+static void check_characters(const struct scan_ops *ops) {
+  static const char *const pieces[] = {"a",
+                                       "é",
+                                       "я",
+                                       "ก",
+                                       "東",
+                                       "한",
+                                       "\xef\xbf\xbd",
+                                       "😀",
+                                       "\xf4\x8f\xbf\xbf", /* the valid ones */
+                                       "\x80",
+                                       "\xbf",
+                                       "\xc0\x80",
+                                       "\xc1\xbf",
+                                       "\xc2",
+                                       "\xe0\x9f\xbf",
+                                       "\xe1\x80",
+                                       "\xed\xa0\x80",
+                                       "\xf0\x8f\xbf\xbf",
+                                       "\xf0\x90\x80",
+                                       "\xf4\x90\x80\x80",
+                                       "\xf5\x80\x80\x80",
+                                       "\xff"};
+  unsigned seed = 1;
+  for (size_t round = 0; round < 100 * LONGEST; round++) {
+    char text[LONGEST + 8], *end = text;
+    while (end < text + round % LONGEST)
+      end = stpcpy(
+          end, pieces[rand_r(&seed) % (rand_r(&seed) % 30 ? 8 : sizeof pieces / sizeof *pieces)]);
+    size_t expected = 0;
+    for (const char *at = text; at < end; expected++) {
+      int size = u8_mblen((const uint8_t *)at, end - at);
+      at += size > 0 ? size : 1;
+    }
+    CU_ASSERT_EQUAL_FATAL(ops->characters(text, end - text), expected);
+  }
+}
+
 static void portable_loops(void) {
   check(&scan_portable);
+  check_characters(&scan_portable);
 }
 
 static void chosen_loops(void) {
   check(&scan);
+  check_characters(&scan);
 }
 
 int main(void) {

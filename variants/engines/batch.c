@@ -98,7 +98,7 @@ void strm_batch_send_values(strm_stream *src, strm_value *values, size_t count) 
 /* Makes the lines that begin at `start` and end at `newlines`. */
 static void cut_lines(const strm_value *text, const char *start, const char **newlines,
                       size_t count, strm_value *lines) {
-  if (text->type != &strm_slice_type || !strm_may_slice()) {
+  if (text->type != &strm_slice_type || !strm_may_share_boxes()) {
     for (size_t i = 0; i < count; start = newlines[i++] + 1)
       lines[i] = strm_string(start, newlines[i] - start);
     return;

@@ -7,7 +7,6 @@
 
 enum {
   LARGE = 64 * 1024,
-  MOST_KEPT_ALIVE = 4 * 1024 * 1024,
   LONGEST_DELAY_MS = 20,
 };
 
@@ -15,13 +14,8 @@ static struct strm_queue_ops below; /* the rung that this one wraps */
 
 /* ---- Reading ---- */
 
-/* One slice that a stage keeps holds on to a whole buffer. So past a limit, lines are copies. */
-bool strm_may_slice(void) {
-  return strm_box_counts.live_bytes < MOST_KEPT_ALIVE;
-}
-
 static strm_value slice_out(strm_box *box, const char *bytes, size_t length) {
-  return strm_may_slice() ? strm_string_in(box, bytes, length) : strm_string(bytes, length);
+  return strm_may_share_boxes() ? strm_string_in(box, bytes, length) : strm_string(bytes, length);
 }
 
 /* ---- Writing ---- */

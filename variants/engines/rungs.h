@@ -28,9 +28,6 @@ extern uint64_t (*strm_rough_clock)(void);
 /* It wraps the `take` and `sleep` that it finds in strm_queue_ops. */
 void strm_install_buffered(void);
 
-/* Whether a line may be a slice of the read buffer. False while too many buffers are kept alive. */
-bool strm_may_slice(void);
-
 /* ---- fused.c ---- */
 
 void strm_install_fused(void);
