@@ -7,7 +7,6 @@ import signal
 import subprocess
 import tarfile
 import tempfile
-import time
 from pathlib import Path
 from xml.etree import ElementTree
 
@@ -15,6 +14,7 @@ import pytest
 
 from course import COURSE, Workspace, strm_lab
 from lab_edits import with_body
+from probes import wait_until
 from support import BUILD, ENVIRONMENT, PLAIN, ROOT, TIMEOUT, Build
 
 LAB = "00-first-pipeline"
@@ -86,13 +86,6 @@ def test_misbehaviour_costs_its_own_step_and_leaves_nothing_behind(solved, scrat
     assert "pipeline.c:" in reports["broken"][0]
     assert reports["solved"] == [None] * 4
     assert processes_in(scratch) == [] and list(scratch.iterdir()) == []
-
-
-def wait_until(condition):
-    deadline = time.monotonic() + TIMEOUT
-    while not condition():
-        assert time.monotonic() < deadline
-        time.sleep(0.01)
 
 
 @pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGKILL])
