@@ -6,6 +6,7 @@
 
 #define BYTE_ORDER_MARK "\xef\xbb\xbf"
 #define CHUNK_BYTES (16 * 1024)
+#define MILESTONE_BYTES 256
 #define CONTEXT_BYTES 100 /* of a long line, on each side of the caret */
 #define QUOTED_BYTES 160
 
@@ -40,6 +41,31 @@ void list_append(struct source *source, struct list *list, void *item) {
   list->items[list->count++] = item;
 }
 
+static int is_continuation(char byte) {
+  return (byte & 0xc0) == 0x80;
+}
+
+struct position {
+  unsigned line, column;
+};
+
+static struct position position_after(struct position here, char byte) {
+  return byte == '\n' ? (struct position){here.line + 1, 1}
+                      : (struct position){here.line, here.column + !is_continuation(byte)};
+}
+
+/* Without these, a listing would read the text from its start for each go block. */
+static void set_milestones(struct source *source) {
+  struct position here = {1, 1};
+  source->milestones =
+      source_allocate(source, (source->length / MILESTONE_BYTES + 1) * sizeof here);
+  for (uint32_t at = 0; at <= source->length; at++) {
+    if (at % MILESTONE_BYTES == 0)
+      source->milestones[at / MILESTONE_BYTES] = here;
+    here = position_after(here, source->text[at]);
+  }
+}
+
 void source_init(struct source *source, const char *name, const char *text, size_t length) {
   size_t mark = strlen(BYTE_ORDER_MARK);
   size_t at = length >= mark && memcmp(text, BYTE_ORDER_MARK, mark) == 0 ? mark : 0;
@@ -48,6 +74,7 @@ void source_init(struct source *source, const char *name, const char *text, size
   for (; at < length; at++)
     if (text[at] != '\r' || at + 1 == length || text[at + 1] != '\n')
       source->text[source->length++] = text[at];
+  set_milestones(source);
 }
 
 void source_free(struct source *source) {
@@ -60,19 +87,13 @@ void source_free(struct source *source) {
   }
 }
 
-static int is_continuation(char byte) {
-  return (byte & 0xc0) == 0x80;
-}
-
 void place_locate(const struct place *place, strm_buffer *out) {
   const struct source *source = place->source;
-  unsigned line = 1, column = 1;
-  for (uint32_t at = 0; at < place->caret; at++) {
-    line += source->text[at] == '\n';
-    column = source->text[at] == '\n' ? 1 : column + !is_continuation(source->text[at]);
-  }
+  struct position here = source->milestones[place->caret / MILESTONE_BYTES];
+  for (uint32_t at = place->caret - place->caret % MILESTONE_BYTES; at < place->caret; at++)
+    here = position_after(here, source->text[at]);
   show_text(source->name, strlen(source->name), out);
-  strm_buffer_printf(out, ":%u:%u", line, column);
+  strm_buffer_printf(out, ":%u:%u", here.line, here.column);
 }
 
 static int is_in_word(char byte) {

@@ -10,8 +10,9 @@ struct source {
   const char *name;
   char *text; /* with no byte-order mark, no "\r" before "\n", and a NUL after the end */
   uint32_t length;
-  struct table symbols; /* from each name to its struct symbol */
-  struct table quotes;  /* from the address of a place to its place_name() */
+  struct position *milestones; /* the line and column of every so many bytes */
+  struct table symbols;        /* from each name to its struct symbol */
+  struct table quotes;         /* from the address of a place to its place_name() */
   struct chunk *memory;
   jmp_buf on_mistake;
 };

@@ -1,4 +1,5 @@
 """A slice of `make inject`, and the faults that it and `make fuzz` have found."""
+import re
 import signal
 import subprocess
 import sys
@@ -96,3 +97,10 @@ def test_two_tasks_with_one_number_are_damage(build, tmp_path):
                                         b"".join(map(trace_file.encode, records))))
     done = build.run("strm", "explain", "--task", 5, trace, status=1)
     assert b"tasks are not numbered in order" in done.stderr
+
+
+def test_each_of_very_many_go_blocks_is_listed_with_its_place(tmp_path):
+    (tmp_path / "many.strm").write_text('"é"; go{}; go{}\n' * 50_000)
+    listing = PLAIN.run("strm", "machine", "many.strm", cwd=tmp_path).stdout.decode()
+    assert re.findall("many.strm:(.*)", listing) == [
+        f"{line + 1}:{column}" for line in range(50_000) for column in [6, 12]]
