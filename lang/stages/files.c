@@ -155,23 +155,24 @@ static int write_path(const struct instruction *call, const char *path) {
     put(&call->to->value, strm_value_copy(use));
     return 1;
   }
-  struct pending file = {new_sink(fd), fd,
-                         is_new && !has_committed ? strm_or_exit(strdup(path)) : NULL};
+  struct pending file = {new_sink(fd), fd, NULL};
   give_stream(call, file.sink);
   if (use == NULL)
     return 1;
   *use = strm_value_copy(&call->to->value);
-  if (has_committed)
+  if (has_committed) {
     empty_file(file.sink, fd);
-  else
-    strm_buffer_add(&pending, (char *)&file, sizeof file);
-  return 1;
+    return 1;
+  }
+  file.made = is_new ? strm_or_exit(strdup(path)) : NULL;
+  strm_buffer_add(&pending, (char *)&file, sizeof file);
+  return 1; /* NOLINT(clang-analyzer-unix.Malloc): `pending` has the copy of the path */
 }
 
 static int with_path(const struct instruction *call,
                      int (*action)(const struct instruction *call, const char *path)) {
   char *path;
-  int result = need_name(call, argument(call, 0), &path) && action(call, path);
+  int result = need_name(call, argument(call, 0), &path) && path != NULL && action(call, path);
   free(path);
   return result;
 }

@@ -115,7 +115,7 @@ def tools():
 CASES = [
     *(case for engine in ENGINES for env in [{}, {"STRM_TRACE": "new.trace"}]
       for case in runs(engine, env)),
-    *(case for case in tools()),
+    *tools(),
     Case("notation seeded", ["strm", "run", "--seed", "1", "-e", PROGRAMS["pipe"]], is_piped=True),
     Case("notation printed", ["strm", "run", "--trace", "-", "-e", PROGRAMS["pipe"]]),
 ]

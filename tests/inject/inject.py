@@ -80,8 +80,9 @@ def judge(case, folder, outcome, right):
     if outcome.status not in [0, 1, 2]:
         return f"a crash, with status {outcome.status}"
     if outcome.status != 0:
+        # `compare` tells of a run that has failed in its table.
         is_told = re.search(rb"^strm", outcome.errors, re.M) or \
-            b"could not start" in outcome.output  # in the table of `compare`
+            (case.is_timed and re.search(rb"could not start|strm: \w", outcome.output))
         if not is_told or b"Success" in outcome.errors:
             return "a failure with no clear message"
         if case.keeps_result and outcome.result != OLD_RESULT:
