@@ -116,6 +116,8 @@ CASES = [
     *(case for engine in ENGINES for env in [{}, {"STRM_TRACE": "new.trace"}]
       for case in runs(engine, env)),
     *tools(),
-    Case("notation seeded", ["strm", "run", "--seed", "1", "-e", PROGRAMS["pipe"]], is_piped=True),
+    # It reads a byte or two at a time, so the long line would take thousands of calls.
+    Case("notation seeded", ["strm", "run", "--seed", "1", "-e", "stdin | take(2) | stdout"],
+         is_piped=True),
     Case("notation printed", ["strm", "run", "--trace", "-", "-e", PROGRAMS["pipe"]]),
 ]
