@@ -15,8 +15,10 @@ struct strm_held {
   struct task_list input; /* items, and the close */
   struct task_list own;
   bool is_woken;
-  TAILQ_ENTRY(strm_held) link;    /* in `asleep` */
-  struct strm_held *left, *right; /* in `woken` */
+  TAILQ_ENTRY(strm_held) link;      /* in `asleep` */
+  struct strm_held *left, *right;   /* in `woken` */
+  strm_stream *holder;              /* the full receiver in whose line it stands, or NULL */
+  struct strm_held *ahead, *behind; /* in that line, which is a ring */
 };
 
 static TAILQ_HEAD(, strm_held) asleep = TAILQ_HEAD_INITIALIZER(asleep);
@@ -24,6 +26,9 @@ static TAILQ_HEAD(, strm_held) asleep = TAILQ_HEAD_INITIALIZER(asleep);
 /* Those whose tasks may be able to run, in a heap with the oldest task on top. In any other order,
  * one busy source could use up a receiver's room each time, and starve the rest. */
 static struct strm_held *woken;
+
+/* Receivers with room, whose lines are too long to wake at once. Each is retained. */
+static strm_stack long_lines;
 
 static size_t awaiting_streams; /* those paused until another stream gets an item */
 
@@ -97,6 +102,29 @@ static bool may_go(const strm_task *task) {
   return !(task->strm->is_paused && is_input(task)) && holder_of(task->strm) == NULL;
 }
 
+/* ---- A sleeper stands in line at the receiver that holds it ---- */
+
+static void join_line(struct strm_held *held) {
+  strm_stream *holder = held->holder = holder_of(held->strm);
+  if (holder == NULL) /* it is only paused */
+    return;
+  if (holder->line == NULL)
+    holder->line = held->ahead = held;
+  held->behind = holder->line;
+  held->ahead = holder->line->ahead;
+  held->ahead->behind = held->behind->ahead = held;
+}
+
+static void leave_line(struct strm_held *held) {
+  if (held->holder == NULL)
+    return;
+  held->ahead->behind = held->behind;
+  held->behind->ahead = held->ahead;
+  if (held->holder->line == held)
+    held->holder->line = held->behind != held ? held->behind : NULL;
+  held->holder = NULL;
+}
+
 /* ---- Setting aside ---- */
 
 static struct task_list *list_for(const strm_task *task) {
@@ -135,6 +163,8 @@ bool strm_hold_aside(const strm_task *task) {
   set_aside(task);
   if (is_free) /* but it must not overtake the older ones */
     strm_hold_wake(task->strm);
+  else if (!task->strm->held->is_woken && task->strm->held->holder == NULL)
+    join_line(task->strm->held);
   return true;
 }
 
@@ -171,16 +201,29 @@ static void join_woken(struct strm_held *held) {
 void strm_hold_wake(strm_stream *strm) {
   if (strm->held != NULL && !strm->held->is_woken) {
     TAILQ_REMOVE(&asleep, strm->held, link);
+    leave_line(strm->held);
     join_woken(strm->held);
   }
 }
 
+/* It wakes no more than there may be room for. Thousands would only find the receiver full again.
+ */
 void strm_hold_wake_sources(strm_stream *strm) {
-  if (TAILQ_EMPTY(&asleep))
-    return;
-  FOR_EACH_SOURCE (node, strm) {
-    strm_hold_wake(node->source);
+  for (int room = STRM_FULL_AT - STRM_ROOM_AT; room > 0 && strm->line != NULL; room--)
+    strm_hold_wake(strm->line->strm);
+  if (strm->line != NULL)
+    strm_stack_push(&long_lines, strm_retain(strm));
+}
+
+/* Returns whether there is any sleeper to look at. */
+static bool has_woken(void) {
+  while (woken == NULL && long_lines.pointers.length > 0) {
+    strm_stream *strm = strm_stack_pop(&long_lines);
+    if (strm->line != NULL && !is_full_for(strm->line->strm, strm))
+      strm_hold_wake_sources(strm);
+    strm_release(strm);
   }
+  return woken != NULL;
 }
 
 bool strm_hold_reconsider(void) {
@@ -216,7 +259,7 @@ static void release_first(struct strm_held *held, struct task_list *list, strm_t
 }
 
 bool strm_hold_release(strm_task *task) {
-  while (woken != NULL) {
+  while (has_woken()) {
     struct strm_held *held = woken;
     woken = merge(held->left, held->right);
     struct task_list *list = list_to_release(held);
@@ -226,6 +269,7 @@ bool strm_hold_release(strm_task *task) {
     }
     held->is_woken = false;
     TAILQ_INSERT_TAIL(&asleep, held, link);
+    join_line(held);
   }
   return false;
 }

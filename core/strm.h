@@ -72,12 +72,13 @@ struct strm_stream {
   struct strm_failure *failure;
 
   /* core/hold.c */
-  struct strm_held *held;
-  strm_stream *awaits; /* while paused: the stream whose next item will end the pause */
-  uint8_t is_crowded;  /* too many items wait for it */
-  uint8_t is_clogged;  /* it has said that it is full */
-  uint8_t is_paused;   /* it takes no items for now */
-  uint8_t is_running;  /* one of its callbacks is on the stack */
+  struct strm_held *held; /* its tasks that are set aside */
+  struct strm_held *line; /* the first of the sources that it holds */
+  strm_stream *awaits;    /* while paused: the stream whose next item will end the pause */
+  uint8_t is_crowded;     /* too many items wait for it */
+  uint8_t is_clogged;     /* it has said that it is full */
+  uint8_t is_paused;      /* it takes no items for now */
+  uint8_t is_running;     /* one of its callbacks is on the stack */
 
   /* variants/engines/fast.c */
   uint32_t pace; /* how many items it makes in one task */
