@@ -109,6 +109,21 @@ MORE_JOBS = [
     ("print from a block", table,
      'stdin | each{x -> f = x.split(); if (f(2).number > 500) print(f(0), f(1))}',
      "$3 > 500 {print $1, $2}"),
+    ("add a suffix", lines, 'stdin | {x -> x + ";"} | stdout', '{print $0 ";"}'),
+    ("count rows with a given field", table,
+     'stdin | filter{x -> x.split()(1) == "bob"} | count() | stdout',
+     '$2 == "bob" {n++} END {print n}'),
+    ("count lines of each length", lines,
+     'stdin | {x -> [x.length, 1]} | reduce_by_key{a, b -> a + b} | {p -> p.join(" ")} | stdout',
+     "{n[length($0)]++} END {for (k in n) print k, n[k]}"),
+    ("count distinct lines", lines,
+     "stdin | {x -> [x, 1]} | reduce_by_key{a, b -> a + b} | count() | stdout",
+     "!seen[$0]++ {n++} END {print n}"),
+    ("upper-case non-ASCII lines, which mawk leaves as they are", scripts,
+     "stdin | {x -> x.toupper} | count() | stdout", "{x = toupper($0)} END {print NR}"),
+    ("catch an error on every line", table,
+     "stdin | {x -> try {x.split()(1).number} catch e {0}} | sum() | stdout",
+     "{n += $2} END {print n}"),
 ]
 
 
@@ -198,6 +213,8 @@ def jobs():
 
 def more():
     against_mawk("Other programs on the fast engine (times as fast as mawk)", MORE_JOBS)
+    ours, peer = race([strm("stdin | sort() | stdout"), ["sort", "--parallel=1"]], lines(), runs=3)
+    report("sort, times as fast as sort on one core", peer / ours, f"{ours:.0f} ms, {peer:.0f} ms")
 
 
 if __name__ == "__main__":

@@ -4,7 +4,7 @@ PACKAGES_bench += $(PACKAGES_test) valgrind
 BENCH ?= $(patsubst tests/bench/bench_%.py,%,$(sort $(wildcard tests/bench/bench_*.py)))
 
 .PHONY: bench
-bench: programs $(BUILD)/bin/tests/bench/scale/streams
+bench: programs $(addprefix $(BUILD)/bin/tests/bench/,core/floor scale/streams)
 	@for name in $(BENCH); do \
 		STRM_BUILD=$(abspath $(BUILD)) $(PYTHON) tests/bench/bench_$$name.py || exit 1; \
 	done

@@ -45,19 +45,26 @@ json_int_t film_append(struct film *film, const char *list, json_t *value) {
   return (json_int_t)json_array_size(array) - 1;
 }
 
+/* With NULL for `value`, the entry is the key itself. */
+static json_int_t place_for(struct film *film, const char *table, const char *key, json_t *value) {
+  json_t *index = member(film->indexes, table, json_object), *place = json_object_get(index, key);
+  if (place == NULL) {
+    place = json_integer(film_append(film, table, json_incref(value) ?: json_string(key)));
+    json_object_set_new_nocheck(index, key, place);
+  }
+  return json_integer_value(place);
+}
+
 json_int_t film_intern(struct film *film, const char *table, json_t *value) {
-  json_t *index = member(film->indexes, table, json_object);
   char *key = json_dumps(value, COMPACT);
-  if (json_object_get(index, key) == NULL)
-    json_object_set_new(index, key, json_integer(film_append(film, table, json_incref(value))));
-  json_int_t place = json_integer_value(json_object_get(index, key));
+  json_int_t place = place_for(film, table, key, value);
   free(key);
   json_decref(value);
   return place;
 }
 
 json_int_t film_text(struct film *film, const char *text) {
-  return film_intern(film, "texts", json_string(text));
+  return place_for(film, "texts", text, NULL);
 }
 
 void film_set(struct film *film, json_t *track, json_t *value) {
