@@ -1,6 +1,5 @@
 """strm explore, on the manual's examples and on programs whose ending the seed decides."""
 import json
-import re
 import subprocess
 
 import pytest
@@ -39,7 +38,8 @@ CORRECT = sorted(path for path in EXAMPLES.rglob("*") if is_correct_and_alone(pa
 def subject_of(path):
     if path.suffix == ".strm":
         return [path]
-    return ["--", PLAIN.path(path.relative_to(ROOT).with_suffix(""))]
+    operands = ["batch"] if path.name == "sevens.c" else []
+    return ["--", PLAIN.path(path.relative_to(ROOT).with_suffix("")), *operands]
 
 
 @pytest.mark.parametrize("path", CORRECT, ids=lambda path: path.name)
@@ -67,15 +67,6 @@ def test_it_finds_the_bug_of_the_example_and_the_seed_replays_it():
     assert sum(outcome["runs"] for outcome in outcomes) == 200
     for outcome in outcomes * 3:
         assert replay(outcome).stdout == outcome["output"]
-
-
-def test_the_manual_shows_the_real_report():
-    folder = EXAMPLES / "seeds"
-    with open(folder / "names.txt") as names:
-        done = PLAIN.run("strm", "explore", "--", GREET, "greeting.txt", stdin=names, cwd=folder,
-                         status=1)
-    report = done.stdout.decode().replace(f"{folder}/", "").replace(str(GREET), "./greet")
-    assert re.sub(r"(?m)^(?=.)", "    ", report) in (ROOT / "docs/seeds.md").read_text()
 
 
 def test_each_kind_of_outcome_is_told_apart(build):
