@@ -137,7 +137,7 @@ ALWAYS_INLINE int find_field(struct fields fields, size_t index, struct text *fi
 WITH_POPCOUNT static int split_item(const struct instruction *pc) {
   const strm_value *index = argument(pc, pc->count - 1);
   struct fields fields;
-  struct text field = {0};
+  struct text field = {"", 0};
   if (!begin_fields(pc, pc->count - 1, &fields))
     return 0;
   /* Only an index that counts from the end, or a wrong one, needs the number of fields. */
