@@ -28,7 +28,7 @@ static int run(const struct arguments *args) {
   struct program *program = load_program(args);
   if (program == NULL)
     return EXIT_USAGE;
-  struct output out;
+  struct output out = {0};
   int status = program_count_machines(program) > 0
                    ? open_output(args, &out)
                    : complain("the program has no go block, so it has no state machine to show");

@@ -78,7 +78,7 @@ int program_run(struct program *program, const char *path) {
   strm_buffer report = {0};
   if (program->tree.opens_files)
     protect_inputs(program, path);
-  enum outcome outcome = machine_call(&tray, NULL, NULL);
+  enum outcome outcome = machine_run(&tray, program->top->code);
   must_halt = 0;
   if (outcome == THREW)
     report_thrown(tray.thrown_at, NULL, &report);

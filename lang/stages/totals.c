@@ -133,9 +133,10 @@ static enum outcome gather(struct stage *stage, struct tray *tray) {
 static enum outcome send_sorted(struct stage *stage, struct tray *tray) {
   struct sorter *sorter = (struct sorter *)stage;
   const strm_value *culprits[2];
-  if (sorter->order == NULL && stage->count > 0 &&
-      (sorter->order = rank_values((strm_value *)sorter->items.bytes, stage->count, culprits)) ==
-          NULL) {
+  if (stage->count == 0)
+    return WANTS_ITEM;
+  if (sorter->order == NULL && (sorter->order = rank_values((strm_value *)sorter->items.bytes,
+                                                            stage->count, culprits)) == NULL) {
     throw_unordered(culprits);
     return THREW;
   }

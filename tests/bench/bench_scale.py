@@ -30,8 +30,8 @@ def row(what, sizes, job):
     command, stdin = job(sizes[2])
     report = SCRATCH / "memory.txt"
     times.append(1000 * seconds(["/usr/bin/time", "-o", report, "-f", "%M", *command], stdin))
-    print(f"  {what:<42}{times[0]:8.1f}{times[1]:9.1f}{times[2]:9.1f} ms {times[2] / times[1]:6.1f}x"
-          f"{int(report.read_text()) / 1024:8.1f} MB", flush=True)
+    print(f"  {what:<42}{times[0]:8.1f}{times[1]:9.1f}{times[2]:9.1f} ms"
+          f"{times[2] / times[1]:7.1f}x{int(report.read_text()) / 1024:8.1f} MB", flush=True)
 
 
 def on(engine, *command):
@@ -108,7 +108,8 @@ def runners():
     row("compare", sizes, lambda n: ([STRM, "compare", "-e", UPPER], prose(n)))
     row("explore --runs 20", sizes,
         lambda n: ([STRM, "explore", "--runs", "20", "-e", UPPER], prose(n)))
-    row("run --trace", sizes, lambda n: ([STRM, "run", "--trace", "out.trace", "-e", UPPER], prose(n)))
+    row("run --trace", sizes,
+        lambda n: ([STRM, "run", "--trace", "out.trace", "-e", UPPER], prose(n)))
     row("run FILE", sizes, lambda n: ([STRM, "run", long_block(n)], os.devnull))
     row("machine FILE", sizes, lambda n: ([STRM, "machine", long_block(n)], os.devnull))
 

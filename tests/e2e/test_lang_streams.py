@@ -168,8 +168,9 @@ def test_sort_of_values_that_begin_alike(engine, tmp_path):
 
 
 def test_strings_that_share_a_box_do_not_change_each_other(engine):
-    program = """old = ""; stdin | {x -> a = x + x; b = a + "b"; c = a + "c"; d = (b + b).toupper
-                                         emit [old, a, b, c, d].join(" "); old = b; skip} | stdout"""
+    program = """old = ""
+                 stdin | {x -> a = x + x; b = a + "b"; c = a + "c"; d = (b + b).toupper
+                               emit [old, a, b, c, d].join(" "); old = b; skip} | stdout"""
     text = ["wxyz"[n % 4] * n for n in range(400)]
     olds = ["", *(x + x + "b" for x in text)]
     assert lines(engine, program, "\n".join(text)) == [

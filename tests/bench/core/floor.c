@@ -1,6 +1,6 @@
 /* Upper-cases lines with only the calls that the 2015 design cannot do without, and no streams:
- * for each line a malloc, a write, and three tasks, each of which is a malloc, a free and two rounds
- * of a lock. A second thread is alive, as the I/O thread is, so libc's locks are real. */
+ * for each line a malloc, a write, and three tasks, each of which is a malloc, a free and two
+ * rounds of a lock. A second thread is alive, as the I/O thread is, so libc's locks are real. */
 #include <ctype.h>
 #include <pthread.h>
 #include <stdio.h>
