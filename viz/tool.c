@@ -7,6 +7,7 @@
 #include <errno.h>
 #include <signal.h>
 #include <spawn.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
 #include <sys/wait.h>
@@ -43,7 +44,8 @@ int tool_copy(FILE *from, FILE *to) {
 /* Returns 0, or the number of an error. */
 static int spawn(pid_t *child, const char *const *argv, int input, int output) {
   posix_spawn_file_actions_t actions;
-  signal(SIGCHLD, SIG_DFL); /* if it were ignored, the child would vanish without a status */
+  signal(SIGCHLD, SIG_DFL);       /* if it were ignored, the child would vanish without a status */
+  setenv("LC_ALL", "C.UTF-8", 1); /* scripts are UTF-8, and gnuplot warns in a locale that is not */
   posix_spawn_file_actions_init(&actions);
   int error = posix_spawn_file_actions_adddup2(&actions, input, STDIN_FILENO);
   if (error == 0)

@@ -10,7 +10,7 @@ def test_demo_makes_what_it_says(tmp_path):
     out = tmp_path / "a demo"
     done = subprocess.run(["docs/demo", out], cwd=ROOT, capture_output=True, text=True, timeout=60,
                           env={**PLAIN.env, "STRM_ENGINE": "fast", "STRM": PLAIN.path("strm"),
-                               "BIN": PLAIN.dir / "bin"})
+                               "BIN": PLAIN.dir / "bin", "LC_ALL": "C"})
     assert (done.returncode, done.stderr) == (0, "")
     assert "HELLO\nWORLD\n" in done.stdout and "reference engine" in done.stdout
 
