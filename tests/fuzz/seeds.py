@@ -37,8 +37,9 @@ def traces(folder):
         return recording.record(folder, program, *args, build=Build("plain", engine),
                                 status=None, **options)
 
+    offline = [path for path in EXAMPLES if "tcp_" not in path.read_text()]
     for engine in ["reference", "solo", "fast"]:
-        yield from (record("strm", "run", path, engine=engine) for path in EXAMPLES)
+        yield from (record("strm", "run", path, engine=engine) for path in offline)
     yield record("strm", "run", "--seed", 3, "-e", 'stdin | {x -> throw x} | stdout')
     yield record("strm", "run", "-e", "tick(1) | take(2) | stdout", env={"STRM_TRACE_ITEMS": "0"})
     for name in ["styles/pairs_coroutine", "styles/pairs_waker", "findings/died",
