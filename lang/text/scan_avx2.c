@@ -65,21 +65,21 @@ VECTOR static inline __m256i flip_case(__m256i bytes, char first) {
 }
 
 VECTOR static size_t change_case_avx2(char *to, const char *bytes, size_t length, char first) {
-  for (size_t at = 0; at < length; at += STEP) {
-    size_t left = length - at;
-    struct block block = load(bytes + at, left);
-    struct block changed = {flip_case(block.low, first), flip_case(block.high, first)};
-    if (left >= STEP) {
-      _mm256_storeu_si256((__m256i *)(to + at), changed.low);
-      _mm256_storeu_si256((__m256i *)(to + at) + 1, changed.high);
-    } else {
-      memcpy(to + at, &changed, left);
-    }
-    uint64_t bits = bits_of(block, left);
-    if (bits != 0)
-      return at + _tzcnt_u64(bits);
+  size_t at = 0;
+  for (; length - at >= STEP; at += STEP) {
+    struct block block = load_whole(bytes + at);
+    _mm256_storeu_si256((__m256i *)(to + at), flip_case(block.low, first));
+    _mm256_storeu_si256((__m256i *)(to + at) + 1, flip_case(block.high, first));
+    if (_mm256_movemask_epi8(block.low | block.high) != 0)
+      return at + _tzcnt_u64(bits_of(block, STEP));
   }
-  return length;
+  if (at == length)
+    return length;
+  struct block block = load(bytes + at, length - at);
+  struct block changed = {flip_case(block.low, first), flip_case(block.high, first)};
+  memcpy(to + at, &changed, length - at);
+  uint64_t bits = bits_of(block, length - at);
+  return bits != 0 ? at + _tzcnt_u64(bits) : length;
 }
 
 VECTOR static inline uint64_t matches_avx2(const char *bytes, size_t length, char byte) {
@@ -112,7 +112,7 @@ VECTOR static size_t characters_in_step(const char *bytes, size_t length) {
   return length - _mm_popcnt_u64(continuing);
 }
 
-VECTOR static size_t characters_avx2(const char *bytes, size_t length) {
+VECTOR __attribute__((noinline)) static size_t characters_of_any(const char *bytes, size_t length) {
   size_t at = ascii_length_avx2(bytes, length), total = at;
   while (at < length) {
     size_t end = length - at > STEP ? at + STEP : length;
@@ -125,6 +125,15 @@ VECTOR static size_t characters_avx2(const char *bytes, size_t length) {
     at = end;
   }
   return total;
+}
+
+/* Most texts are one step of ASCII, or two. */
+VECTOR static size_t characters_avx2(const char *bytes, size_t length) {
+  if (length == 0 || length > 2 * STEP || (uintptr_t)bytes % PAGE > PAGE - 2 * STEP)
+    return characters_of_any(bytes, length);
+  uint64_t high = bits_of(load_whole(bytes), length) |
+                  bits_of(load_whole(bytes + STEP), length > STEP ? length - STEP : 0);
+  return high == 0 ? length : characters_of_any(bytes, length);
 }
 
 VECTOR static size_t count_avx2(const char *bytes, size_t length, char byte) {
