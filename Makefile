@@ -21,7 +21,8 @@ SANITIZER := $(if $(SANITIZE),-fsanitize=$(SANITIZE) -fno-sanitize-recover=all -
 PROGRAM_CFLAGS := -pthread -fstack-clash-protection
 LIB_LIBS := -pthread -ldw -lm
 COMMAND_LIBS := -ljansson -lunistring
-COMPILE = $(CC) $(LANGUAGE) $(WARNINGS) $(PROGRAM_CFLAGS) $(SANITIZER) $(CPPFLAGS) $(CFLAGS) -MMD -MP
+COMPILE = $(CC) $(LANGUAGE) $(if $(SANITIZE),-DSANITIZED) $(WARNINGS) $(PROGRAM_CFLAGS) $(SANITIZER) \
+	$(CPPFLAGS) $(CFLAGS) -MMD -MP
 
 sources_in = $(sort $(shell find $(wildcard $(1)) -name '*.c' -o -name '*.S'))
 objects_of = $(patsubst %,$(BUILD)/obj/%.o,$(basename $(1)))

@@ -81,7 +81,7 @@ static struct io_task *io_task_for(strm_stream *strm, int fd, enum strm_wait_kin
       return io;
 
   struct io_task *io = strm_allocate(sizeof *io);
-  *io = (struct io_task){.cleanup = {cancel_io_task, free_io_task},
+  *io = (struct io_task){.cleanup = {.cancel = cancel_io_task, .free = free_io_task},
                          .descriptor = strm_descriptor_use(fd),
                          .strm = strm,
                          .kind = kind};

@@ -74,7 +74,7 @@ static void close_pipelines(void) {
 
 int program_run(struct program *program, const char *path) {
   strm_value result;
-  struct tray tray = {.out = &result, .full = &result + 1, .block = {program->top}};
+  struct tray tray = {.out = &result, .full = &result + 1, .block = {program->top, NULL}};
   strm_buffer report = {0};
   if (program->tree.opens_files)
     protect_inputs(program, path);

@@ -20,12 +20,12 @@ enum {
 
 static const struct score_column columns[] = {
     [TIME] = {"time_ns", "median time", SCORE_NS, .has_spread = true},
-    [SPEED_UP] = {"speedup", "speed-up", SCORE_RATIO},
-    [MEMORY] = {"peak_memory_bytes", "peak memory", SCORE_BYTES},
-    [TASKS] = {"tasks", "tasks", SCORE_COUNT},
-    [ALLOCATIONS] = {"allocations", "allocations", SCORE_COUNT},
-    [LOCK_TAKES] = {"lock_takes", "lock takes", SCORE_COUNT},
-    [SYSTEM_CALLS] = {"system_calls", "system calls", SCORE_COUNT},
+    [SPEED_UP] = {"speedup", "speed-up", .unit = SCORE_RATIO},
+    [MEMORY] = {"peak_memory_bytes", "peak memory", .unit = SCORE_BYTES},
+    [TASKS] = {"tasks", "tasks", .unit = SCORE_COUNT},
+    [ALLOCATIONS] = {"allocations", "allocations", .unit = SCORE_COUNT},
+    [LOCK_TAKES] = {"lock_takes", "lock takes", .unit = SCORE_COUNT},
+    [SYSTEM_CALLS] = {"system_calls", "system calls", .unit = SCORE_COUNT},
     {0},
 };
 

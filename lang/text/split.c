@@ -5,8 +5,9 @@
 
 #define STEP 64
 
-/* Compiles a function twice, and lets the loader choose by what the processor has. */
-#if defined(__x86_64__) && !defined(__SANITIZE_THREAD__)
+/* Compiles a function twice, and lets the loader choose by what the processor has. That choice
+ * comes before a sanitizer has started. */
+#if defined(__x86_64__) && !defined(SANITIZED)
 #define WITH_POPCOUNT __attribute__((target_clones("popcnt", "default")))
 #else
 #define WITH_POPCOUNT

@@ -2,7 +2,7 @@
 #include "lang/values/values.h"
 
 /* The pools keep room for this many items at most. AddressSanitizer must see every free(). */
-#ifdef __SANITIZE_ADDRESS__
+#ifdef SANITIZED
 #define MAX_IDLE_ITEMS 0
 #else
 #define MAX_IDLE_ITEMS 32768
