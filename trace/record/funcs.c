@@ -91,6 +91,7 @@ static void find_name(Dwfl_Module *module, struct known_func *func) {
 }
 
 struct search {
+  Dwarf_Die *unit;
   Dwarf_Addr address;
   const char *file;
   int line;
@@ -100,8 +101,9 @@ static int try_function(Dwarf_Die *function, void *data) {
   struct search *search = data;
   if (dwarf_haspc(function, search->address) != 1)
     return DWARF_CB_OK;
+  /* clang calls the unit's own file number 0, which libdw takes for none. */
   if (dwarf_decl_line(function, &search->line) == 0)
-    search->file = dwarf_decl_file(function);
+    search->file = dwarf_decl_file(function) ?: dwarf_diename(search->unit);
   return DWARF_CB_ABORT;
 }
 
@@ -110,7 +112,7 @@ static void find_definition(Dwfl_Module *module, struct known_func *func) {
   Dwarf_Addr bias;
   Dwarf_Attribute attribute;
   for (Dwarf_Die *unit = NULL; (unit = dwfl_module_nextcu(module, unit, &bias)) != NULL;) {
-    struct search search = {.address = func->address - bias};
+    struct search search = {.unit = unit, .address = func->address - bias};
     if (dwarf_haspc(unit, search.address) == 1)
       dwarf_getfuncs(unit, try_function, &search, 0);
     if (search.file == NULL)
