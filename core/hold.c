@@ -161,10 +161,10 @@ bool strm_hold_aside(const strm_task *task) {
   if (is_free && (task->strm->held == NULL || list_for(task)->fo == NULL))
     return false;
   set_aside(task);
-  if (is_free) /* but it must not overtake the older ones */
+  /* A free task only waits for the older ones. A stream that stands in no line yet is looked at
+   * once more, since this very task may have closed a cycle of holds. */
+  if (is_free || task->strm->held->holder == NULL)
     strm_hold_wake(task->strm);
-  else if (!task->strm->held->is_woken && task->strm->held->holder == NULL)
-    join_line(task->strm->held);
   return true;
 }
 

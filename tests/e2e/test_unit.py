@@ -1,7 +1,7 @@
 """Runs each CUnit program of tests/unit/: under ASan on every engine, and under TSan."""
 import pytest
 
-from support import ROOT, Build
+from support import PLAIN, ROOT, Build
 
 SUITES = sorted(path.stem for path in (ROOT / "tests/unit").glob("*.c"))
 
@@ -19,3 +19,10 @@ def test_suite(engine, suite):
 @pytest.mark.parametrize("suite", SUITES)
 def test_suite_has_no_race(suite):
     check_suite(Build("tsan"), suite)
+
+
+@pytest.mark.parametrize("seed", range(1, 9))
+def test_random_graphs_under_other_schedules(seed):
+    """When a timer fires decides which holds meet, and on a quiet machine that hardly varies."""
+    done = PLAIN.run("tests/unit/graphs", env={"STRM_SEED": str(seed)}, status=None)
+    assert done.returncode == 0, done.stdout.decode()

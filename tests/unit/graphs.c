@@ -5,7 +5,7 @@
 
 enum {
   MOST_NODES = 9,
-  GRAPHS = 150
+  GRAPHS = 200
 };
 
 enum habit {
