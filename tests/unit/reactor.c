@@ -193,10 +193,28 @@ static void gives_the_flags_back(void) {
   CU_ASSERT(strm_async_new(fds[0]) == NULL && errno == EBADF);
 }
 
+static void the_last_user_of_an_open_file_gives_the_flags_back(void) {
+  int fds[2];
+  CU_ASSERT_FATAL(pipe2(fds, O_NONBLOCK) == 0 && fcntl(fds[0], F_SETFL, 0) == 0);
+  int fd = dup(fds[0]);
+  strm_async *users[] = {strm_async_new(fd), strm_async_new(fd), strm_async_new(dup(fd))};
+  strm_async *other_end = strm_async_new(dup(fds[1]));
+  for (int i = 0; i < 3; i++) {
+    CU_ASSERT(fcntl(fds[0], F_GETFL) & O_NONBLOCK);
+    strm_async_free(users[i]);
+  }
+  strm_async_free(other_end);
+  CU_ASSERT_FALSE(fcntl(fds[0], F_GETFL) & O_NONBLOCK);
+  CU_ASSERT(fcntl(fds[1], F_GETFL) & O_NONBLOCK);
+  close(fds[0]);
+  close(fds[1]);
+}
+
 int main(void) {
   return RUN_SUITE("reactor", TEST(registers_only_on_eagain),
                    TEST(keeps_an_equal_waker_and_wakes_a_replaced_one),
                    TEST(has_a_waker_for_each_direction), TEST(a_stale_report_is_not_ready),
                    TEST(two_futures_share_a_pipe), TEST(a_second_reader_fails_and_does_not_hang),
-                   TEST(gives_the_flags_back));
+                   TEST(gives_the_flags_back),
+                   TEST(the_last_user_of_an_open_file_gives_the_flags_back));
 }

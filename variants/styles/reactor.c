@@ -8,6 +8,8 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <sys/queue.h>
+#include <sys/stat.h>
 
 #include "io/descriptor.h"
 #include "trace/hook.h"
@@ -23,9 +25,15 @@ struct strm_async {
   struct strm_descriptor *descriptor;
   strm_stream *watcher;           /* NULL until there is something to wait for */
   struct direction directions[2]; /* by enum strm_wait_kind */
-  bool was_blocking;
-  bool is_broken; /* the watcher has failed, and said why */
+  bool is_broken;                 /* the watcher has failed, and said why */
+  bool was_blocking;              /* so it has set O_NONBLOCK, and must clear it */
+  ino_t inode;
+  LIST_ENTRY(strm_async) borrower; /* unless was_blocking */
 };
+
+/* Those that found O_NONBLOCK set, perhaps by another: the flag belongs to the open file, which
+ * duplicates share, as do the input and output of a terminal. */
+static LIST_HEAD(, strm_async) borrowers;
 
 /* At a tick every nanosecond, 64 bits last for five centuries. */
 static uint64_t ticks;
@@ -150,8 +158,9 @@ strm_poll strm_poll_write(const strm_context *cx, strm_async *async, const void 
 /* ---- Making and freeing ---- */
 
 strm_async *strm_async_new(int fd) {
+  struct stat status;
   int flags = fcntl(fd, F_GETFL);
-  if (flags < 0 || fcntl(fd, F_SETFL, flags | O_NONBLOCK) < 0)
+  if (flags < 0 || fstat(fd, &status) < 0 || fcntl(fd, F_SETFL, flags | O_NONBLOCK) < 0)
     return NULL;
   struct strm_descriptor *descriptor = strm_descriptor_adopt(fd);
   if (descriptor == NULL) {
@@ -161,17 +170,36 @@ strm_async *strm_async_new(int fd) {
   strm_async *async = strm_allocate(sizeof *async);
   async->descriptor = descriptor;
   async->was_blocking = !(flags & O_NONBLOCK);
+  async->inode = status.st_ino;
+  if (!async->was_blocking)
+    LIST_INSERT_HEAD(&borrowers, async, borrower);
   return async;
+}
+
+/* If that takes the flag from a borrower, whose next read would stop the loop, the borrower sets it
+ * again, and clears it in its turn. */
+static void make_blocking(const strm_async *async) {
+  fcntl(async->descriptor->fd, F_SETFL, fcntl(async->descriptor->fd, F_GETFL) & ~O_NONBLOCK);
+  for (strm_async *heir = LIST_FIRST(&borrowers); heir != NULL; heir = LIST_NEXT(heir, borrower)) {
+    int flags = heir->inode == async->inode ? fcntl(heir->descriptor->fd, F_GETFL) : -1;
+    if (flags >= 0 && !(flags & O_NONBLOCK)) {
+      fcntl(heir->descriptor->fd, F_SETFL, flags | O_NONBLOCK);
+      heir->was_blocking = true;
+      LIST_REMOVE(heir, borrower);
+      return;
+    }
+  }
 }
 
 void strm_async_free(strm_async *async) {
   if (async == NULL)
     return;
-  int fd = async->descriptor->fd;
   if (async->watcher != NULL)
     strm_close(async->watcher);
   if (async->was_blocking)
-    fcntl(fd, F_SETFL, fcntl(fd, F_GETFL) & ~O_NONBLOCK);
+    make_blocking(async);
+  else
+    LIST_REMOVE(async, borrower);
   strm_descriptor_leave(async->descriptor);
   free(async);
 }
