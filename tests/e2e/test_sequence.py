@@ -85,7 +85,7 @@ def test_names_and_items_stay_text(build, tmp_path):
     assert any(HOSTILE_SHOWN[:14] in text for text in svg_texts(build, trace))
     mermaid = tool(build, "sequence", trace)
     texts = re.findall(r"(?: as |: )(.*)", mermaid)
-    assert not re.search("[<>;#%`&]", re.sub(r"#\d+;", "", "".join(texts)))
+    assert not re.search(r"[<>;#%`&\\]", re.sub(r"#\d+;", "", "".join(texts)))
     assert HOSTILE_SHOWN in re.sub(r"#(\d+);", lambda code: chr(int(code[1])), mermaid)
 
 

@@ -5,13 +5,13 @@
 #include <string.h>
 
 /* Writes safe text and ends the line. Whatever could mean something to Mermaid, or to the HTML,
- * Markdown or TeX in its labels, becomes an entity code. */
+ * Markdown or TeX in its labels, becomes an entity code. So does `\`, as `\n` breaks the line. */
 static void write_text(const char *text, FILE *file) {
   if (text[strspn(text, " ")] == '\0')
     fputs("#160;", file);
   for (const char *at = text; *at != '\0'; at++) {
     bool is_after_number = at > text && at[-1] >= '0' && at[-1] <= '9' && at[1] == ' ';
-    if (strchr("#;<>&%$`{}[]*~@", *at) != NULL || (*at == ':' && !is_after_number))
+    if (strchr("#;<>&%$`{}[]*~@\\", *at) != NULL || (*at == ':' && !is_after_number))
       fprintf(file, "#%d;", *at);
     else
       fputc(*at, file);
