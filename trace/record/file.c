@@ -65,7 +65,8 @@ static const char *objection_to(struct trace_file *file) {
 static enum file_result claim(struct trace_file *file) {
   struct flock whole = {.l_type = F_WRLCK, .l_whence = SEEK_SET};
   const char *objection = objection_to(file);
-  if (objection == NULL && fcntl(file->fd, F_OFD_SETLK, &whole) != 0 && errno == EAGAIN) {
+  if (objection == NULL && fcntl(file->fd, F_OFD_SETLK, &whole) != 0 &&
+      (errno == EAGAIN || errno == EACCES)) {
     say_of_trace(file->path, "another process is recording to it, so %s is not recorded",
                  program_invocation_short_name);
     return FILE_SKIPPED;
