@@ -29,6 +29,7 @@ static bool names_students_file(const struct lab *lab, const char *line) {
 /* A sanitizer's report is pages long. What a student needs is its kind, and their own lines. */
 static void add_memory_error(strm_buffer *report, const struct lab *lab, char *error) {
   int shown = 0;
+  const char *heading = ""; /* of the next stack, if that has a line to show */
   strm_buffer_printf(report, "expected: no misuse of memory\nhappened: %.*s\n",
                      (int)strspn(error, "abcdefghijklmnopqrstuvwxyz-SEGV"), error);
   if (strstr(error, "points to the zero page") != NULL)
@@ -37,10 +38,12 @@ static void add_memory_error(strm_buffer *report, const struct lab *lab, char *e
        line = strtok_r(NULL, "\n", &rest)) {
     char function[64];
     if (strstr(line, "freed by thread") != NULL)
-      strm_buffer_printf(report, "          the memory had been freed\n");
+      heading = "          the memory had been freed\n";
     else if (strstr(line, "allocated by thread") != NULL)
-      strm_buffer_printf(report, "          it had been allocated\n");
+      heading = "          the memory had been allocated\n";
     else if (names_students_file(lab, line) && sscanf(line, " #%*d %*s in %63s", function) == 1) {
+      strm_buffer_printf(report, "%s", heading);
+      heading = "";
       add_lines(report, "            in ",
                 path_of("%s, %.99s", function, strrchr(line, '/') + 1).text, 1);
       shown++;

@@ -48,16 +48,17 @@ static bool has_steps(const char *trace) {
   return has_any;
 }
 
-/* Says where the runs part. Returns that step, or the last if they do not. */
+/* Says where the runs part, and returns that step. If they do not, it returns the last. Of runs
+ * that agree it says nothing, as that would read like a pass. */
 static uint64_t add_parting(strm_buffer *report, const char *yours, const char *right) {
   struct replay *a = replay_open(yours), *b = a != NULL ? replay_open(right) : NULL;
   struct diff diff = {0};
   char *text = NULL;
   size_t length;
-  if (b != NULL && diff_traces(&diff, a, b) == 0) {
+  if (b != NULL && diff_traces(&diff, a, b) == 0 && (diff.step > 0 || diff.item_step > 0)) {
     struct output out = {.file = open_memstream(&text, &length)};
     if (out.file != NULL) {
-      diff_write_parting(&diff, (const char *const[]){"yours", "the right run"}, &out);
+      diff_write_parting(&diff, (const char *const[]){"your run", "the right run"}, &out);
       fclose(out.file);
       strm_buffer_printf(report, "\n%s", text);
     }

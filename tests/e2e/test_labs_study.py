@@ -106,6 +106,18 @@ def test_a_failed_run_without_steps_offers_no_player_and_no_comparison(workspace
     assert not (workspace / lab / "check.html").exists()
 
 
+def test_a_wrong_prediction_is_not_told_that_the_runs_agree(workspace):
+    report = workspace.make(steps_of("00-first-pipeline")[0]).make(
+        steps_of("00-first-pipeline")[1]).run("check", "00", status=1)
+    assert "FAIL 3." in report and "check.html" in report and "the same" not in report
+
+
+def test_a_memory_error_shows_only_stacks_that_have_the_students_lines(workspace):
+    mistake, = [each for each in MISTAKES if each.title.endswith("after it has stopped")]
+    report = workspace.solve(mistake.lab).make(mistake).run("check", mistake.lab, status=1)
+    assert "had been freed" in report and "had been allocated" not in report
+
+
 def test_an_endless_run_leaves_a_small_player(workspace):
     mistake, = [each for each in MISTAKES if each.title == "tries again after every error"]
     workspace.solve(mistake.lab).make(mistake).run("check", mistake.lab, status=1)

@@ -23,9 +23,9 @@ void *str_toupper(strm_stream *strm, void *item) {
 STEP(connects) {
   build_pipeline(file_with("a\nb\n"), output_file());
   expect(count_of(STRM_EV_LOOP_START) == 0, "build_pipeline only builds", "it called strm_loop");
-  expect(count_of(STRM_EV_NEW) == 3, "three streams", "%u were made", count_of(STRM_EV_NEW));
+  expect(count_of(STRM_EV_NEW) == 3, "three streams", "it made %u", count_of(STRM_EV_NEW));
   expect(count_of(STRM_EV_CONNECT) == 2, "two connections",
-         "%u were made.\nstrm_connect(src, dst) takes the source first, and refuses a producer as "
+         "it made %u.\nstrm_connect(src, dst) takes the source first, and refuses a producer as "
          "dst.",
          count_of(STRM_EV_CONNECT));
   strm_loop();

@@ -2,11 +2,23 @@
 #include "labs/harness/lab.h"
 #include "queue/queue.h"
 
-static int frees;
+static int blocks; /* that the student's file has allocated, and not freed */
+
+void *lab_malloc(size_t size);
+void *lab_malloc(size_t size) {
+  blocks++;
+  return malloc(size);
+}
+
+void *lab_calloc(size_t count, size_t size);
+void *lab_calloc(size_t count, size_t size) {
+  blocks++;
+  return calloc(count, size);
+}
 
 void lab_free(void *memory);
 void lab_free(void *memory) {
-  frees += memory != NULL;
+  blocks -= memory != NULL;
   free(memory);
 }
 
@@ -74,6 +86,28 @@ static void never(strm_stream *strm, void *data) {
   fail("exec calls the task's func", "it called the stream's start_func");
 }
 
+static bool is_push_due;
+
+/* Plays another thread, which pushes once the student's code has gone to sleep. */
+int lab_pthread_cond_wait(pthread_cond_t *cond, pthread_mutex_t *mutex);
+int lab_pthread_cond_wait(pthread_cond_t *cond, pthread_mutex_t *mutex) {
+  if (!is_push_due)
+    return pthread_cond_wait(cond, mutex);
+  is_push_due = false;
+  pthread_mutex_unlock(mutex);
+  strm_queue_push(shared, &stream, record, "d");
+  return pthread_mutex_lock(mutex);
+}
+
+static void expect_sleep_while_empty(void) {
+  const char *advice = "While the queue is empty, call strm_queue_sleep, and then take again.";
+  if_endless(advice);
+  is_push_due = true;
+  strm_queue_exec(shared);
+  expect_text("after one more exec, which waits for a push, the calls made are", notes(),
+              "call(a) call(b) call(c) call(d)", advice);
+}
+
 STEP(calls) {
   shared = strm_queue_alloc();
   stream.start_func = never;
@@ -89,6 +123,11 @@ STEP(calls) {
   strm_queue_exec(shared);
   strm_queue_exec(shared);
   expect_text("the calls made are", notes(), "call(a) call(b) call(c)", "First in, first out.");
+  expect(blocks == 1, "a task that has run leaves no memory behind",
+         "%d blocks are not freed. strm_queue_put and strm_queue_take copy the task, so yours\n"
+         "can be a local variable.",
+         blocks - 1);
+  expect_sleep_while_empty();
 }
 
 STEP(frees_all) {
@@ -98,7 +137,8 @@ STEP(frees_all) {
     strm_queue_push(q, &stream, record, "a");
   strm_queue_free(q);
   expect_text("the calls made are", notes(), "", "Tasks that are left are forgotten, not run.");
-  expect(frees == 4, "4 calls of free: three entries, and the queue", "there were %d", frees);
+  expect(blocks == 0, "four blocks are freed: three entries, and the queue", "it freed %d",
+         4 - blocks);
 }
 
 STEP(carries_pipeline) {
