@@ -85,7 +85,7 @@ static bool copy_in(struct attempt *attempt, const json_t *file, const char *fol
                             : file_create(path_of("%s/%s", attempt->scratch.text, name).text,
                                           text.bytes, text.length);
   if (cause != NULL || error != 0)
-    strm_buffer_printf(&attempt->compiler_said, "cannot use %s: %s\n", name,
+    strm_buffer_printf(&attempt->compiler_said, "cannot use %s/%s: %s\n", attempt->lab->name, name,
                        cause != NULL ? cause : strerror(error));
   strm_buffer_free(&text);
   return cause == NULL && error == 0;

@@ -79,7 +79,7 @@ def test_a_file_that_cannot_be_compiled_is_named(workspace):
     path.write_text("int x = ;")
     assert "queue.c:1:" in workspace.run("check", "1", status=1)
     path.unlink()
-    assert "cannot use queue.c" in workspace.run("check", "1", status=1)
+    assert "cannot use 01-queue/queue.c" in workspace.run("check", "1", status=1)
 
 
 def test_check_moves_on_to_the_first_lab_that_fails_and_list_follows(workspace):
