@@ -9,6 +9,7 @@ struct strm_box_counts strm_box_counts;
 strm_box *strm_box_new(size_t size, const char *what) {
   strm_box *box = strm_or_exit(malloc(sizeof *box + size));
   box->owners = 1;
+  box->unused = 0;
   box->size = size;
   strm_box_counts.boxed++;
   strm_box_counts.live_bytes += size;

@@ -206,8 +206,7 @@ void strm_hold_wake(strm_stream *strm) {
   }
 }
 
-/* It wakes no more than there may be room for. Thousands would only find the receiver full again.
- */
+/* Wakes no more than there may be room for: the rest would only find the receiver full again. */
 void strm_hold_wake_sources(strm_stream *strm) {
   for (int room = STRM_FULL_AT - STRM_ROOM_AT; room > 0 && strm->line != NULL; room--)
     strm_hold_wake(strm->line->strm);

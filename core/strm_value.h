@@ -60,7 +60,8 @@ typedef struct strm_protocol {
 /* ---- Boxes: counted blocks of the heap ---- */
 
 typedef struct strm_box {
-  size_t owners;
+  uint32_t owners;
+  uint32_t unused; /* bytes at the end that its maker has left for later; 0 in a new box */
   size_t size;
   _Alignas(16) char bytes[];
 } strm_box;

@@ -61,8 +61,13 @@ ALWAYS_INLINE void copy_string(strm_value *string, const char *bytes, size_t len
     memcpy(to, bytes, length);
 }
 
-/* As strm_substring(). Where the box allows, a short part is copied as three whole words, which
- * needs no loop. */
+/* A slice that is kept holds on to its whole box. That wastes little if it is a large part. */
+ALWAYS_INLINE int may_slice(const strm_box *box, size_t length) {
+  return strm_may_share_boxes() || length >= box->size / 4;
+}
+
+/* Makes a part of `string`. Where the box allows, a short part is copied as three whole words,
+ * which needs no loop. */
 ALWAYS_INLINE void cut_string(strm_value *to, const strm_value *string, const char *start,
                               size_t length) {
   strm_box *box = string->as.slice.box;
@@ -75,7 +80,7 @@ ALWAYS_INLINE void cut_string(strm_value *to, const strm_value *string, const ch
     memcpy(&to->as.words[2], &last, sizeof last);
     to->type = &strm_short_string_type;
     to->protocol = &strm_string_protocol;
-  } else if (length > STRM_SHORT_STRING) {
+  } else if (length > STRM_SHORT_STRING && may_slice(box, length)) {
     set_slice(to, share_box(box), start, length);
   } else {
     copy_string(to, start, length);

@@ -242,6 +242,40 @@ def test_memory_does_not_grow(name, count, program):
     assert large < 16 * 1024 and large < small + 2048
 
 
+def peak_kib_of(name, program, data):
+    return int(subprocess.run(
+        ["/usr/bin/time", "-f", "%M", PLAIN.path("strm"), "run", "--engine", name, "-e", program],
+        input=data.encode(), stderr=subprocess.PIPE, check=True).stderr)
+
+
+@pytest.mark.parametrize("name", ["reference", "fast"])
+@pytest.mark.parametrize("width, count, keep", [
+    (100000, 400, "{x -> x.split()(0)}"),
+    (100000, 400, "flatmap{x -> x.split()} | filter{x -> x.length == 40}"),
+    (0, 1000000, 'filter{x -> x.ends_with("000 ")}'),
+])
+def test_a_kept_part_does_not_keep_the_whole_input(name, width, count, keep):
+    data = "".join(f"{number:040} {'z' * width}\n" for number in range(count))
+    program = f"kept = nil; stdin | {keep} | each{{x -> kept = [x, kept]}}"
+    assert peak_kib_of(name, program, data) < 16 * 1024
+
+
+def test_long_results_of_plus_are_not_kept():
+    data = ("z" * 4000000 + "\n") * 12
+    plain, joined = (peak_kib_of("reference", f"stdin | {{x -> {body}}} | count()", data)
+                     for body in ("x", 'x + "!"'))
+    assert joined < plain + 20 * 1024
+
+
+def test_many_strings_can_grow_at_once(tmp_path):
+    """Each `+` adds in place, so the bytes that are ever boxed are a few times those kept."""
+    program = f'''seq(8000) | {{n -> [n % 20, "{"z" * 100}"]}} | reduce_by_key{{a, b -> a + b}} |
+                  {{pair -> pair(1).length}} | sum() | stdout'''
+    assert lines(PLAIN, program, b"", "--trace", tmp_path / "t") == ["800000"]
+    boxed = sum(e["size"] for e in PLAIN.events(tmp_path / "t") if e["ev"] == "box")
+    assert 800000 < boxed < 10 * 800000
+
+
 def test_trace_shows_the_2015_callbacks_and_the_source_text(tmp_path):
     trace = tmp_path / "t.trace"
     run(PLAIN, 'stdin | {x ->  # up\n x.toupper()} | take(5) | stdout', "a\n", "--trace", trace)
