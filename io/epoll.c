@@ -43,7 +43,8 @@ bool strm_epoll_arm(int fd, uint32_t events, uint64_t ticket) {
 }
 
 void strm_epoll_forget(int fd) {
-  /* This fails only if the program has closed `fd`, which forgets it too. */
+  /* This fails only if the program has closed `fd`. If a duplicate keeps the registration alive,
+   * it reports once at most, with a ticket that nobody waits for. */
   epoll_ctl(epoll_fd, EPOLL_CTL_DEL, fd, NULL);
 }
 

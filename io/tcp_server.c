@@ -96,6 +96,11 @@ static void accept_cb(strm_stream *strm, void *unused) {
       strm_fail(strm, "cannot accept: %s", strerror(errno));
       return;
     }
+    if (errno == EPERM ||
+        errno == EACCES) { /* a security policy leaves the client in the backlog */
+      strm_timer_start(strm, RETRY_MS, accept_cb);
+      return;
+    }
     /* Any other error is EAGAIN, or belongs to a client that has gone already. */
   }
   server->is_short_of_room = false;
