@@ -214,11 +214,24 @@ void strm_hold_wake_sources(strm_stream *strm) {
     strm_stack_push(&long_lines, strm_retain(strm));
 }
 
+/* Turns the line to its first source for which there is room; false if there is none. A receiver
+ * can be full for its plain sources, and yet have room for a value stream behind them. */
+static bool turn_line_to_room(strm_stream *strm) {
+  struct strm_held *held = strm->line;
+  if (held == NULL || ((strm->is_crowded || strm->is_clogged) && strm_takes_items(strm)))
+    return false;
+  while (is_full_for(held->strm, strm))
+    if ((held = held->behind) == strm->line)
+      return false;
+  strm->line = held;
+  return true;
+}
+
 /* Returns whether there is any sleeper to look at. */
 static bool has_woken(void) {
   while (woken == NULL && long_lines.pointers.length > 0) {
     strm_stream *strm = strm_stack_pop(&long_lines);
-    if (strm->line != NULL && !is_full_for(strm->line->strm, strm))
+    if (turn_line_to_room(strm))
       strm_hold_wake_sources(strm);
     strm_release(strm);
   }

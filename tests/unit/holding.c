@@ -190,6 +190,28 @@ static void rejoining_branches_go_on(void) {
   CU_ASSERT_EQUAL(tally_of(patient)->count, 6000);
 }
 
+static void pause_after_700(strm_stream *strm, void *item) {
+  (void)item;
+  if (++tally_of(strm)->count == 700)
+    strm_pause(strm, NULL);
+}
+
+/* With 400 items aside, the patient is full for its plain sources, but has room for the last. */
+static void a_source_with_room_goes_on_from_the_end_of_a_long_line(void) {
+  patient = strm_value_stream(strm_task_cons, pause_after_700, NULL, &(struct tally){0});
+  strm_pause(patient, NULL);
+  strm_stream *burst = quiet(passer("f"));
+  then(burst, patient);
+  for (long i = 1; i <= 1100; i++)
+    strm_emit(burst, item_of(i), NULL);
+  for (int i = 0; i < 600; i++)
+    then(quiet(counter("p", 1)), patient);
+  then(strm_value_stream(strm_task_prod, resume_patient, NULL, NULL), patient);
+  strm_task_push(NULL, resume_patient, NULL);
+  CHECK_LOOP(1, "");
+  CU_ASSERT_EQUAL(tally_of(patient)->count, 1700);
+}
+
 static void a_pause_that_nothing_ends_is_a_failure(void) {
   strm_pause(then(counter("p", ENDLESS), sink("a")), NULL);
   CHECK_LOOP(0,
@@ -199,11 +221,12 @@ static void a_pause_that_nothing_ends_is_a_failure(void) {
 }
 
 int main(void) {
-  return RUN_SUITE("holding", TEST(a_receiver_is_full_from_1024_down_to_512),
-                   TEST(held_tasks_return_in_order_to_the_front),
-                   TEST(a_burst_is_held_before_it_floods_the_queue),
-                   TEST(a_reused_buffer_stays_right_while_held),
-                   TEST(a_busy_source_does_not_starve_another),
-                   TEST(thousands_of_held_sources_take_turns), TEST(a_full_cycle_goes_on),
-                   TEST(rejoining_branches_go_on), TEST(a_pause_that_nothing_ends_is_a_failure));
+  return RUN_SUITE(
+      "holding", TEST(a_receiver_is_full_from_1024_down_to_512),
+      TEST(held_tasks_return_in_order_to_the_front),
+      TEST(a_burst_is_held_before_it_floods_the_queue),
+      TEST(a_reused_buffer_stays_right_while_held), TEST(a_busy_source_does_not_starve_another),
+      TEST(thousands_of_held_sources_take_turns), TEST(a_full_cycle_goes_on),
+      TEST(rejoining_branches_go_on), TEST(a_source_with_room_goes_on_from_the_end_of_a_long_line),
+      TEST(a_pause_that_nothing_ends_is_a_failure));
 }
